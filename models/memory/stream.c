@@ -1,0 +1,38 @@
+#include "models/memory/stream.h"
+
+G_STATIC_ASSERT(GM_CAUSE_COUNT <= 16);
+
+struct gm_stream *gm_stream_new(const struct gm_stream *source)
+{
+    struct gm_stream *stream = g_atomic_rc_box_new0(struct gm_stream);
+    stream->packets =
+        source ? g_array_ref(source->packets) : g_array_new(FALSE, FALSE, sizeof(struct gm_packet));
+    stream->ends = g_array_sized_new(FALSE, FALSE, sizeof(size_t), stream->packets->len);
+    gm_stream_grow(stream, source ? source->access_count + 1 : 1);
+    return stream;
+}
+
+struct gm_stream *gm_stream_ref(const struct gm_stream *stream)
+{
+    return g_atomic_rc_box_acquire((struct gm_stream *)stream);
+}
+
+static void clear_stream(void *data)
+{
+    struct gm_stream *stream = data;
+    g_free(stream->accesses);
+    g_array_unref(stream->packets);
+    g_array_unref(stream->ends);
+}
+
+void gm_stream_unref(const struct gm_stream *stream)
+{
+    if (stream)
+        g_atomic_rc_box_release_full((struct gm_stream *)stream, clear_stream);
+}
+
+void gm_stream_grow(struct gm_stream *stream, size_t extra_count)
+{
+    stream->access_capacity = MAX(2 * stream->access_capacity, stream->access_count + extra_count);
+    stream->accesses = g_renew(struct gm_access, stream->accesses, stream->access_capacity);
+}

@@ -1,0 +1,14 @@
+#include "sim/base/error.h"
+
+bool gm_fail(GError **error, struct gm_where where, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_propagate_error(error, g_error_new_valist(g_quark_from_static_string("gpumem"), 0, format, arguments));
+    va_end(arguments);
+    if (where.file && where.line)
+        g_prefix_error(error, "%s:%u: ", where.file, where.line);
+    else if (where.file)
+        g_prefix_error(error, "%s: ", where.file);
+    return false;
+}

@@ -1,0 +1,55 @@
+/* A device: every module's keys, gathered. A config is a plain value that may be copied. */
+#ifndef GM_CONFIG_CONFIG_H
+#define GM_CONFIG_CONFIG_H
+
+#include "models/memory/dram.h"
+#include "models/memory/hierarchy.h"
+#include "models/pipeline/config.h"
+#include "sim/config/timing.h"
+
+struct gm_config {
+    const char *name, *description; /* interned; the name is the preset's, or the file's path */
+    struct gm_pipeline_config pipeline;
+    struct gm_compression_config compression;
+    struct gm_cache_config caches[GM_CACHE_COUNT];
+    struct gm_dram_config dram;
+    struct gm_gpu_config gpu;
+    struct gm_cpu_config cpu;
+    struct gm_footprint_config footprint;
+};
+
+/* A key with its place in a config. */
+struct gm_setting {
+    const char *path; /* "caches.l2.size" */
+    const struct gm_key *key;
+    size_t offset; /* in struct gm_config */
+    enum gm_stage stage;
+};
+
+/* Every setting, ending with a NULL path. */
+const struct gm_setting *gm_settings(void);
+const struct gm_setting *gm_setting_find(const char *path, GError **error);
+
+/* The name of each preset, NULL past the last. */
+const char *gm_preset_name(uint32_t index);
+
+/* Loads a preset by name, or else a file, and checks it. */
+bool gm_config_load(struct gm_config *config, const char *preset_or_path, GError **error);
+
+/* Sets one key from text. Keys can contradict each other until the last is set: call gm_config_check then. */
+bool gm_config_set(struct gm_config *config, const char *path, const char *value, GError **error);
+bool gm_config_check(const struct gm_config *config, GError **error);
+
+/* A value as text that gm_config_set accepts; sizes in plain bytes if `plain`. The caller frees it. */
+char *gm_config_text(const struct gm_config *config, const struct gm_setting *setting, bool plain);
+
+/* Whether a run of this config can depend on the setting. */
+bool gm_config_uses(const struct gm_config *config, const struct gm_setting *setting);
+
+/* Whether two configs agree on every setting of one stage that either uses. */
+bool gm_config_agree(const struct gm_config *a, const struct gm_config *b, enum gm_stage stage);
+
+/* Writes a config file that loads to an equal config. */
+bool gm_config_write(const struct gm_config *config, const char *path, GError **error);
+
+#endif

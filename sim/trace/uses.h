@@ -1,0 +1,49 @@
+/* Which resources a command touches, and how; and what a draw does to its attachments. */
+#ifndef GM_TRACE_USES_H
+#define GM_TRACE_USES_H
+
+#include "sim/trace/trace.h"
+
+enum gm_role {
+    GM_ROLE_ATTACHMENT,
+    GM_ROLE_RESOLVE_TARGET, /* at the end of a pass */
+    GM_ROLE_VERTICES,       /* vertex or index buffer */
+    GM_ROLE_TEXTURE,
+    GM_ROLE_READ,  /* by a shader, unfiltered */
+    GM_ROLE_WRITE, /* by a shader */
+    GM_ROLE_SOURCE,
+    GM_ROLE_TARGET, /* of a copy, resolve or clear */
+    GM_ROLE_READBACK,
+    GM_ROLE_PRESENT,
+};
+
+struct gm_use {
+    uint32_t resource;
+    enum gm_role role;
+    const struct gm_binding *binding; /* where a shader makes the access, else NULL */
+};
+
+/* Calls `visit` for each mention of a resource in the command; one resource may come many times. */
+void gm_visit_uses(const struct gm_command *command, void (*visit)(void *context, struct gm_use use),
+                   void *context);
+
+static inline bool gm_role_writes(enum gm_role role)
+{
+    return role == GM_ROLE_ATTACHMENT || role == GM_ROLE_RESOLVE_TARGET || role == GM_ROLE_WRITE ||
+           role == GM_ROLE_TARGET;
+}
+
+/* A bit for each colour attachment: those that a draw changes, and those whose old value it needs, to blend,
+ * to keep masked channels or to fetch. */
+struct gm_color_use {
+    uint8_t written, read;
+};
+
+struct gm_color_use gm_draw_color_use(const struct gm_trace *trace, const struct gm_pass *pass,
+                                      const struct gm_draw *draw);
+
+bool gm_draw_reads_depth(const struct gm_draw *draw);
+bool gm_draw_reads_stencil(const struct gm_draw *draw);
+bool gm_draw_writes_stencil(const struct gm_draw *draw);
+
+#endif
