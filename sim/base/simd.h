@@ -1,0 +1,224 @@
+/* Sixteen 32-bit lanes, for *_kernel.c files.
+ *
+ * Arithmetic, shifts and __builtin_convertvector work on these types as they are. GCC turns comparisons and
+ * broadcasts of vectors wider than a register into scalar code, so those go through the functions here. A
+ * lane mask is an integer: bit N stands for lane N. */
+#ifndef GM_BASE_SIMD_H
+#define GM_BASE_SIMD_H
+
+#include <stdint.h>
+#include <string.h>
+
+#ifdef __SSE2__
+#include <immintrin.h>
+#endif
+
+#define GM_LANES 16
+#define GM_ALL_LANES 0xffffU
+#define GM_INLINE static inline __attribute__((always_inline))
+
+typedef int32_t gm_i32x16 __attribute__((vector_size(64)));
+typedef uint32_t gm_u32x16 __attribute__((vector_size(64)));
+typedef float gm_f32x16 __attribute__((vector_size(64)));
+
+#define GM_LANE_NUMBERS ((gm_i32x16){0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15})
+
+/* ---- One register's worth ---- */
+
+#if defined(__AVX512F__)
+#define GM_PART_LANES 16
+#elif defined(__AVX2__)
+#define GM_PART_LANES 8
+#else
+#define GM_PART_LANES 4
+#endif
+#define GM_PARTS (GM_LANES / GM_PART_LANES)
+#define GM_EACH_PART(part) _Pragma("GCC unroll 4") for (int part = 0; part < GM_PARTS; part++)
+
+typedef int32_t gm_i32_part __attribute__((vector_size(4 * GM_PART_LANES)));
+
+union gm_parts {
+    gm_i32x16 whole;
+    gm_i32_part part[GM_PARTS];
+};
+
+#if defined(__AVX512F__)
+
+GM_INLINE uint32_t gm_part_less(gm_i32_part left, gm_i32_part right)
+{
+    return _mm512_cmplt_epi32_mask((__m512i)left, (__m512i)right);
+}
+
+GM_INLINE uint32_t gm_part_equal(gm_i32_part left, gm_i32_part right)
+{
+    return _mm512_cmpeq_epi32_mask((__m512i)left, (__m512i)right);
+}
+
+GM_INLINE gm_i32_part gm_part_select(uint32_t mask, gm_i32_part chosen, gm_i32_part otherwise)
+{
+    return (gm_i32_part)_mm512_mask_blend_epi32((__mmask16)mask, (__m512i)otherwise, (__m512i)chosen);
+}
+
+#else
+
+GM_INLINE uint32_t gm_part_mask(gm_i32_part truth)
+{
+#if defined(__AVX2__)
+    return (uint32_t)_mm256_movemask_ps((__m256)truth);
+#elif defined(__SSE2__)
+    return (uint32_t)_mm_movemask_ps((__m128)truth);
+#else
+    gm_i32_part bits = truth & (gm_i32_part){1, 2, 4, 8};
+    return (uint32_t)(bits[0] | bits[1] | bits[2] | bits[3]);
+#endif
+}
+
+GM_INLINE uint32_t gm_part_less(gm_i32_part left, gm_i32_part right)
+{
+    return gm_part_mask(left < right);
+}
+
+GM_INLINE uint32_t gm_part_equal(gm_i32_part left, gm_i32_part right)
+{
+    return gm_part_mask(left == right);
+}
+
+GM_INLINE gm_i32_part gm_part_select(uint32_t mask, gm_i32_part chosen, gm_i32_part otherwise)
+{
+    const union gm_parts bits = {{1, 2, 4, 8, 16, 32, 64, 128}};
+    gm_i32_part truth = (bits.part[0] & (int32_t)mask) == bits.part[0];
+    return (chosen & truth) | (otherwise & ~truth);
+}
+
+#endif
+
+GM_INLINE gm_i32_part gm_part_min(gm_i32_part left, gm_i32_part right)
+{
+#if defined(__AVX512F__)
+    return (gm_i32_part)_mm512_min_epi32((__m512i)left, (__m512i)right);
+#elif defined(__AVX2__)
+    return (gm_i32_part)_mm256_min_epi32((__m256i)left, (__m256i)right);
+#else
+    return right ^ ((left ^ right) & (left < right));
+#endif
+}
+
+GM_INLINE gm_i32_part gm_part_max(gm_i32_part left, gm_i32_part right)
+{
+#if defined(__AVX512F__)
+    return (gm_i32_part)_mm512_max_epi32((__m512i)left, (__m512i)right);
+#elif defined(__AVX2__)
+    return (gm_i32_part)_mm256_max_epi32((__m256i)left, (__m256i)right);
+#else
+    return left ^ ((left ^ right) & (left < right));
+#endif
+}
+
+/* ---- Sixteen lanes ---- */
+
+GM_INLINE gm_i32x16 gm_splat(int32_t value)
+{
+    union gm_parts result;
+    GM_EACH_PART(part)
+    result.part[part] = value + (gm_i32_part){0};
+    return result.whole;
+}
+
+GM_INLINE gm_f32x16 gm_splat_float(float value)
+{
+    int32_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    return (gm_f32x16)gm_splat(bits);
+}
+
+/* Neither needs its memory aligned. */
+GM_INLINE gm_i32x16 gm_load(const void *memory)
+{
+    union gm_parts result;
+    GM_EACH_PART(part)
+    memcpy(&result.part[part], (const char *)memory + (size_t)part * sizeof(gm_i32_part),
+           sizeof(gm_i32_part));
+    return result.whole;
+}
+
+GM_INLINE void gm_store(void *memory, gm_i32x16 lanes)
+{
+    union gm_parts source = {lanes};
+    GM_EACH_PART(part)
+    memcpy((char *)memory + (size_t)part * sizeof(gm_i32_part), &source.part[part], sizeof(gm_i32_part));
+}
+
+#define GM_DEFINE_COMPARISON(name)                                                           \
+    GM_INLINE uint32_t gm_##name(gm_i32x16 left, gm_i32x16 right)                            \
+    {                                                                                        \
+        union gm_parts lefts = {left}, rights = {right};                                     \
+        uint32_t mask = 0;                                                                   \
+        GM_EACH_PART(part)                                                                   \
+        mask |= gm_part_##name(lefts.part[part], rights.part[part]) << part * GM_PART_LANES; \
+        return mask;                                                                         \
+    }
+
+/* gm_less(left, right) and gm_equal(left, right) give a lane mask. Order is signed, which is also the order
+ * of the bits of floats that are not negative. */
+GM_DEFINE_COMPARISON(less)
+GM_DEFINE_COMPARISON(equal)
+
+/* gm_min(left, right) works lane by lane, and gm_least(lanes) across them; so do gm_max and gm_greatest. */
+#define GM_DEFINE_EXTREME(name, across)                                         \
+    GM_INLINE gm_i32x16 gm_##name(gm_i32x16 left, gm_i32x16 right)              \
+    {                                                                           \
+        union gm_parts lefts = {left}, rights = {right};                        \
+        GM_EACH_PART(part)                                                      \
+        lefts.part[part] = gm_part_##name(lefts.part[part], rights.part[part]); \
+        return lefts.whole;                                                     \
+    }                                                                           \
+    GM_INLINE int32_t gm_##across(gm_i32x16 lanes)                              \
+    {                                                                           \
+        int32_t values[GM_LANES], extreme = lanes[0];                           \
+        gm_store(values, lanes);                                                \
+        for (int lane = 0; lane < GM_LANES; lane++)                             \
+            extreme = gm_scalar_##name(extreme, values[lane]);                  \
+        return extreme;                                                         \
+    }
+
+GM_INLINE int32_t gm_scalar_min(int32_t left, int32_t right)
+{
+    return left < right ? left : right;
+}
+
+GM_INLINE int32_t gm_scalar_max(int32_t left, int32_t right)
+{
+    return left > right ? left : right;
+}
+
+GM_DEFINE_EXTREME(min, least)
+GM_DEFINE_EXTREME(max, greatest)
+
+/* The lanes whose top bit is set. */
+GM_INLINE uint32_t gm_negative(gm_i32x16 lanes)
+{
+    return gm_less(lanes, gm_splat(0));
+}
+
+GM_INLINE gm_i32x16 gm_select(uint32_t mask, gm_i32x16 chosen, gm_i32x16 otherwise)
+{
+    union gm_parts result = {chosen}, others = {otherwise};
+    GM_EACH_PART(part)
+    result.part[part] = gm_part_select(mask >> part * GM_PART_LANES, result.part[part], others.part[part]);
+    return result.whole;
+}
+
+GM_INLINE uint32_t gm_count_lanes(uint32_t mask)
+{
+    return (uint32_t)__builtin_popcount(mask);
+}
+
+/* Removes the lowest lane from a mask that is not empty, and returns its number. */
+GM_INLINE uint32_t gm_take_lane(uint32_t *mask)
+{
+    uint32_t lane = (uint32_t)__builtin_ctz(*mask);
+    *mask &= *mask - 1;
+    return lane;
+}
+
+#endif
