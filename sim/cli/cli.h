@@ -1,0 +1,106 @@
+/* The frame that every command runs in: common options, inputs, outputs, warnings and progress. */
+#ifndef GM_CLI_CLI_H
+#define GM_CLI_CLI_H
+
+#include "sim/engine/replay.h"
+#include "sim/report/table.h"
+
+enum gm_exit { GM_EXIT_DONE, GM_EXIT_FOUND, GM_EXIT_BAD_INPUT };
+
+/* The groups of common options. Every command takes -o and --jobs. */
+enum gm_cli_takes {
+    GM_CLI_DEVICE = 1,       /* -c, --model, --set */
+    GM_CLI_MANY_DEVICES = 2, /* -c more than once */
+    GM_CLI_REPORT = 4,       /* --format table|json|csv, --columns, --no-header */
+    GM_CLI_HTML = 8,         /* --format html */
+    GM_CLI_FRAMES = 16,      /* --frames, --warmup */
+    GM_CLI_RESOLUTION = 32,  /* --resolution, which gm_cli_read_trace applies */
+    GM_CLI_BUDGET = 64,      /* --budget */
+    GM_CLI_OWN_OUTPUT = 128, /* the command writes output_path itself, after gm_cli_may_write */
+};
+
+/* A command line, checked. Lists end with NULL. */
+struct gm_cli {
+    const char *const *operands;
+    uint32_t operand_count;
+    struct gm_config *configs; /* one for each -c, or the default; with --model and --set applied */
+    uint32_t config_count;
+    bool config_given, model_given;
+    const struct gm_setting *const *set; /* the keys of --set, each once */
+    enum gm_report_format format;
+    const char *const *columns; /* NULL without --columns */
+    bool header;
+    struct gm_replay_options replay; /* --frames and --warmup, and progress on a terminal */
+    uint32_t width_px, height_px;    /* --resolution, or 0 */
+    GArray *budgets;                 /* struct gm_budget */
+    const char *output_path;         /* -o, or NULL */
+    FILE *out;                       /* where results go */
+};
+
+struct gm_cli_command {
+    const char *name;
+    const char *operands;    /* as usage shows them: "TRACE..." */
+    const char *summary;     /* one line */
+    const char *description; /* more for --help, or NULL */
+    const char *examples;    /* a command on each line */
+    uint32_t min_operands, max_operands;
+    uint32_t takes;              /* enum gm_cli_takes bits */
+    const char *default_config;  /* NULL: mobile */
+    const GOptionEntry *options; /* the command's own, or NULL */
+    /* Sets `error` if and only if it returns GM_EXIT_BAD_INPUT; its outputs are then discarded. */
+    enum gm_exit (*run)(struct gm_cli *cli, GError **error);
+};
+
+/* Each is defined in sim/cli/NAME.c as gm_NAME_command. */
+#define GM_CLI_COMMANDS(X) \
+    X(run) X(compare) X(sweep) X(delta) X(advise) X(diff) X(check) X(import) X(export) X(config)
+
+#define GM_CLI_DECLARE(name) extern const struct gm_cli_command gm_##name##_command;
+GM_CLI_COMMANDS(GM_CLI_DECLARE)
+
+/* ---- Inputs and results ---- */
+
+/* Reads a trace, protects its files from outputs and applies --resolution. It lives until the command ends.
+ */
+struct gm_trace *gm_cli_read_trace(const struct gm_cli *cli, const char *path, GError **error);
+
+/* Prints the trace's first hazards as warnings. */
+void gm_cli_warn_hazards(const struct gm_trace *trace);
+
+/* Warns about each of `settings` that none of the configs uses. */
+void gm_cli_warn_unused(const struct gm_setting *const *settings, const struct gm_config *configs,
+                        size_t count);
+
+/* The index of `text` among the NULL-terminated `names`, in any letter case; -1 and an error for `option`. */
+int gm_cli_choose(const char *option, const char *text, const char *const *names, GError **error);
+
+/* Prints a table in the chosen format, with --columns and --no-header applied. */
+bool gm_cli_print_table(const struct gm_cli *cli, struct gm_table *table, GError **error);
+
+/* Names each exceeded budget on stderr, and returns GM_EXIT_FOUND if there is one. `baseline` may be NULL if
+ * no budget is relative. */
+enum gm_exit gm_cli_judge_budgets(const struct gm_cli *cli, const struct gm_result *result,
+                                  const struct gm_result *baseline);
+
+/* ---- Files ---- */
+
+/* No output may replace this file. Operands and config files are protected already. */
+bool gm_cli_protect(const char *input_path, GError **error);
+bool gm_cli_may_write(const char *path, GError **error);
+
+/* A stream whose contents appear at `path` only if the command ends well. The frame closes it and reports
+ * write errors; a long writer may stop early on ferror. "-" is stdout. */
+FILE *gm_cli_open(const char *path, GError **error);
+
+/* The file or empty directory is removed when the command ends or is interrupted, the latest first. */
+void gm_cli_remove_at_exit(const char *path);
+
+/* ---- Messages, on stderr ---- */
+
+void gm_cli_warn(const char *format, ...) G_GNUC_PRINTF(1, 2);
+void gm_cli_note(const char *format, ...) G_GNUC_PRINTF(1, 2);
+
+/* On a terminal, once work has taken a while: one line with the share done and the time left. 1 clears it. */
+void gm_cli_progress(const char *activity, double share_done);
+
+#endif
