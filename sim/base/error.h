@@ -17,4 +17,7 @@ struct gm_where {
 /* Sets "FILE:LINE: cause" and returns false, so that a caller can `return gm_fail(...)`. */
 bool gm_fail(GError **error, struct gm_where where, const char *format, ...) G_GNUC_PRINTF(3, 4);
 
+/* Puts a place, and then a key unless it is NULL, before the text of an error. Returns false. */
+bool gm_place_error(GError **error, struct gm_where where, const char *key);
+
 #endif

@@ -21,6 +21,9 @@ struct gm_format {
 /* By its short, Vulkan, DXGI, Metal or Unity name, in any letter case. NULL if unknown. */
 const struct gm_format *gm_format_find(const char *name);
 
+/* Each format, NULL past the last. */
+const struct gm_format *gm_format_at(uint32_t index);
+
 static inline bool gm_format_is_block_compressed(const struct gm_format *format)
 {
     return format->element_width_px > 1;

@@ -341,7 +341,7 @@ struct gm_trace {
     uint32_t ring_count;
     struct gm_depth_image *depth_images;
     uint32_t depth_image_count;
-    struct gm_trace_memory *memory;
+    struct gm_arena *memory;
 };
 
 struct gm_trace *gm_trace_new(const char *path);
@@ -359,10 +359,27 @@ struct gm_trace *gm_trace_clone(const struct gm_trace *trace);
 struct gm_attachment gm_default_attachment(uint32_t resource);
 struct gm_binding gm_default_binding(const struct gm_trace *trace, uint32_t resource, enum gm_at at);
 struct gm_draw gm_default_draw(const struct gm_trace *trace, const struct gm_pass *pass, enum gm_shape shape);
+struct gm_resource gm_default_resource(const char *name);
+struct gm_region gm_default_region(const struct gm_trace *trace, uint32_t resource,
+                                   uint32_t mip); /* all of it */
+struct gm_ring gm_default_ring(uint32_t resource);
+struct gm_frame gm_default_frame(void);
+
+/* For `vertices` and `index_buffer.count`, once the draw has its mesh or triangles and its index size. */
+uint32_t gm_default_vertices(const struct gm_draw *draw);
+uint32_t gm_default_index_count(const struct gm_draw *draw);
+
+/* Sets a pass's size, layers, samples and render area from its attachments. */
+void gm_pass_measure(const struct gm_trace *trace, struct gm_pass *pass);
 
 static inline uint32_t gm_mip_extent_px(uint32_t extent_px, uint32_t mip)
 {
     return MAX(extent_px >> mip, 1U);
+}
+
+static inline uint32_t gm_mip_layers(const struct gm_resource *image, uint32_t mip)
+{
+    return image->volume ? gm_mip_extent_px(image->layers, mip) : image->layers;
 }
 
 /* Whether the draw runs in a frame where the rings in the bit set `stale_rings` have no fresh result. */

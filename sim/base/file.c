@@ -1,0 +1,121 @@
+#include "sim/base/file.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <stdio.h>
+#include <sys/stat.h>
+
+enum { READ_STEP_BYTES = 64 * 1024 };
+
+static GArray *inputs; /* of struct stat */
+G_LOCK_DEFINE_STATIC(inputs);
+
+void gm_file_note_input(const char *path)
+{
+    struct stat status;
+    if (stat(path, &status) || !S_ISREG(status.st_mode))
+        return;
+    G_LOCK(inputs);
+    if (!inputs)
+        inputs = g_array_new(false, false, sizeof status);
+    g_array_append_val(inputs, status);
+    G_UNLOCK(inputs);
+}
+
+bool gm_file_check_output(const char *path, GError **error)
+{
+    struct stat status;
+    bool is_input = false;
+    if (stat(path, &status))
+        return true;
+    G_LOCK(inputs);
+    for (guint i = 0; inputs && i < inputs->len; i++) {
+        const struct stat *input = &g_array_index(inputs, struct stat, i);
+        is_input |= input->st_dev == status.st_dev && input->st_ino == status.st_ino;
+    }
+    G_UNLOCK(inputs);
+    return !is_input || gm_fail(error, (struct gm_where){path, 0}, "is an input, so it will not be replaced");
+}
+
+static GBytes *read_stream(FILE *file, const char *path, size_t max_bytes, GError **error)
+{
+    struct stat status;
+    size_t step_bytes = READ_STEP_BYTES, size_bytes = 0;
+    if (!fstat(fileno(file), &status) && S_ISREG(status.st_mode))
+        step_bytes = (size_t)status.st_size + 1;
+    bool too_large = step_bytes - 1 > max_bytes;
+    g_autofree char *data = NULL;
+    for (; !too_large && !feof(file) && !ferror(file);
+         step_bytes = MIN(size_bytes, max_bytes - size_bytes) + 1) {
+        data = g_realloc(data, size_bytes + step_bytes);
+        size_bytes += fread(data + size_bytes, 1, step_bytes, file);
+        too_large = size_bytes > max_bytes;
+    }
+    if (too_large)
+        gm_fail(error, (struct gm_where){path, 0}, "is larger than the limit of %zu MiB", max_bytes >> 20);
+    else if (ferror(file))
+        gm_fail(error, (struct gm_where){path, 0}, "%s", g_strerror(errno));
+    else
+        return g_bytes_new_take(g_steal_pointer(&data), size_bytes);
+    return NULL;
+}
+
+GBytes *gm_file_read(const char *path, size_t max_bytes, GError **error)
+{
+    FILE *file = fopen(path, "rbe");
+    if (!file) {
+        gm_fail(error, (struct gm_where){path, 0}, "%s", g_strerror(errno));
+        return NULL;
+    }
+    gm_file_note_input(path);
+    GBytes *bytes = read_stream(file, path, max_bytes, error);
+    (void)fclose(file);
+    return bytes;
+}
+
+static bool write_in_place(const char *path, const void *data, size_t size_bytes, GError **error)
+{
+    FILE *file = fopen(path, "wbe");
+    bool written = file && fwrite(data, 1, size_bytes, file) == size_bytes;
+    if (file && fclose(file))
+        written = false;
+    return written || gm_fail(error, (struct gm_where){path, 0}, "%s", g_strerror(errno));
+}
+
+static volatile sig_atomic_t deferred_signal;
+
+static void defer(int number)
+{
+    deferred_signal = number;
+}
+
+/* Blocking the signals would not do: another thread would take them. */
+static bool replace(const char *path, const void *data, size_t size_bytes, GError **error)
+{
+    static const int signals[] = {SIGINT, SIGTERM, SIGHUP, SIGXFSZ};
+    struct sigaction before[G_N_ELEMENTS(signals)], deferring = {.sa_handler = defer, .sa_flags = SA_RESTART};
+    for (size_t i = 0; i < G_N_ELEMENTS(signals); i++)
+        sigaction(signals[i], &deferring, &before[i]);
+    g_autoptr(GError) cause = NULL;
+    bool written = g_file_set_contents_full(path, data, (gssize)size_bytes, G_FILE_SET_CONTENTS_CONSISTENT,
+                                            0666, &cause);
+    for (size_t i = 0; i < G_N_ELEMENTS(signals); i++)
+        sigaction(signals[i], &before[i], NULL);
+    int number = deferred_signal;
+    deferred_signal = 0;
+    if (number && number != SIGXFSZ)
+        (void)raise(number);
+    if (written)
+        return true;
+    /* GLib names its temporary file first, and the cause last. */
+    const char *colon = g_strrstr(cause->message, ": ");
+    return gm_fail(error, (struct gm_where){path, 0}, "%s", colon ? colon + 2 : cause->message);
+}
+
+bool gm_file_write(const char *path, const void *data, size_t size_bytes, GError **error)
+{
+    struct stat status;
+    if (!stat(path, &status) && !S_ISREG(status.st_mode))
+        return write_in_place(path, data, size_bytes, error);
+    return gm_file_check_output(path, error) && replace(path, data, size_bytes, error);
+}

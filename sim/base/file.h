@@ -1,0 +1,19 @@
+/* Whole files in and out. An output is atomic, and never replaces a file that this process has read. */
+#ifndef GM_BASE_FILE_H
+#define GM_BASE_FILE_H
+
+#include "sim/base/error.h"
+
+/* Reads a file or a pipe, and refuses one of more than `max_bytes`. */
+GBytes *gm_file_read(const char *path, size_t max_bytes, GError **error);
+
+/* For an input that is read in some other way. */
+void gm_file_note_input(const char *path);
+
+/* Fails if the path names an input, by whatever link. */
+bool gm_file_check_output(const char *path, GError **error);
+
+/* A device or pipe is written in place. An interrupt takes effect once the file is whole. */
+bool gm_file_write(const char *path, const void *data, size_t size_bytes, GError **error);
+
+#endif
