@@ -6,12 +6,24 @@
 #include "sim/base/key.h"
 #include "sim/trace/trace.h"
 
+/* Section "compression". */
 struct gm_compression_config {
     uint32_t engine; /* 0 is none */
     double ratio;
+    uint32_t lossy_bits, rounding, buffer_blocks;
+    uint32_t min_pixels, max_pixel_bits;
+    bool storage;
 };
 
 extern const struct gm_key gm_compression_keys[];
+
+/* A compressed block takes a multiple of this. */
+static inline uint32_t gm_compression_rounding_bytes(const struct gm_compression_config *config)
+{
+    return 32U << config->rounding;
+}
+
+#define GM_MAX_COMPRESSION_BLOCK_BYTES 4096U
 
 /* How one plane of one resource is stored, for the whole trace. */
 struct gm_compression_plan {
@@ -20,6 +32,8 @@ struct gm_compression_plan {
     uint32_t block_bytes;   /* uncompressed size of a compression block; it divides a cell's */
     uint32_t metadata_bits; /* for each compression block */
     uint32_t expands_for;   /* a bit for each enum gm_role that needs the plane decompressed first */
+    bool solid_in_metadata; /* a block of any one colour needs no body */
+    double fixed_ratio;     /* of lossy compression, which has no metadata and no fast clear; else 0 */
 };
 
 /* Plans every resource of the trace: plans[2 * resource + plane], where plane 1 is separate stencil. */

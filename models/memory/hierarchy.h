@@ -11,9 +11,17 @@
 #include "models/memory/layout.h"
 #include "models/memory/ledger.h"
 
+enum gm_write_policy { GM_WRITE_BACK, GM_WRITE_THROUGH, GM_WRITE_NO_ALLOCATE };
+
+/* Caches tell addresses apart below this. */
+#define GM_MAX_ADDRESS ((UINT64_C(1) << 37) - GM_CHUNK_BYTES)
+
+/* Sections "caches.NAME". */
 struct gm_cache_config {
     uint64_t size_bytes, line_bytes;
-    uint32_t ways;
+    uint64_t sector_bytes; /* 0: the line */
+    uint32_t ways, policy, write;
+    bool hash;
     double hit_rate; /* NAN: simulate the cache */
     double energy_pj_per_byte;
 };
@@ -43,6 +51,8 @@ struct gm_tap {
     void (*see)(void *context, enum gm_level level, const struct gm_access *accesses, size_t count);
     void *context;
     uint32_t levels; /* a bit for each level to be shown */
+    bool removals; /* also show what makes a cache forget lines: the writes that go round it, whose `level` is
+                      a later one, and GM_OP_DROP, GM_OP_CLEAR and its own GM_OP_FLUSH */
 };
 
 struct gm_units;

@@ -1,0 +1,33 @@
+/* Turns pixels into a gm_contents: one code for each 4x4 pixels, which says how small the lossless coder of
+ * block.h makes them. The picture cannot be recovered from the codes. */
+#ifndef GM_COMPRESSION_CODER_H
+#define GM_COMPRESSION_CODER_H
+
+#include "sim/trace/trace.h"
+
+/* Codes below GM_CODE_FIRST_SIZE are blocks of one value, with a bit for each neighbour that has the same.
+ * The others give the coded size as a share of the raw size, rounded up; the last is raw. */
+enum {
+    GM_CODE_LIKE_LEFT = 1,
+    GM_CODE_LIKE_ABOVE = 2,
+    GM_CODE_FIRST_SIZE = 4,
+    GM_CODE_RAW = 255,
+    GM_CODE_STEPS = GM_CODE_RAW - GM_CODE_FIRST_SIZE + 1,
+};
+
+/* The size that a code from GM_CODE_FIRST_SIZE on stands for, in parts of GM_CODE_STEPS. */
+static inline uint32_t gm_code_steps(uint8_t code)
+{
+    return code - GM_CODE_FIRST_SIZE + 1U;
+}
+
+struct gm_pixels {
+    const struct gm_format *format; /* not block-compressed, and of at most 16 B */
+    uint32_t width_px, height_px, samples, layers;
+    const uint8_t *data; /* [layer][sample][y][x], format->element_bytes each, little-endian, no padding */
+};
+
+/* The result lives as long as the trace. Runs on OpenMP's threads. */
+const struct gm_contents *gm_contents_encode(struct gm_trace *trace, const struct gm_pixels *pixels);
+
+#endif

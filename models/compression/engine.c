@@ -1,0 +1,104 @@
+#include "models/compression/engine.h"
+
+#include "models/compression/survey.h"
+
+#define AS_ENTRY(name) &gm_scheme_##name,
+static const struct gm_scheme *const schemes[] = {NULL, GM_SCHEMES(AS_ENTRY)};
+
+#define AS_REASON(id, reason) reason,
+static const char *const reasons[] = {GM_BREAKERS(AS_REASON)};
+
+static const char *engine_name(uint32_t index)
+{
+    if (index >= G_N_ELEMENTS(schemes))
+        return NULL;
+    return index ? schemes[index]->name : "none";
+}
+
+GM_CHOICES(rounding_name, "32", "64", "128")
+
+#define FIELD(name) offsetof(struct gm_compression_config, name)
+
+const struct gm_key gm_compression_keys[] = {
+    {"engine", GM_KEY_CHOICE, FIELD(engine), "none", "", 0, 0, "Lossless compression of render targets",
+     engine_name, 0},
+    {"ratio", GM_KEY_REAL, FIELD(ratio), "2", "", 1, 1024,
+     "Ratio of surfaces that have no captured contents and no ratio of their own, without metadata", NULL, 0},
+    {"lossy_bits", GM_KEY_COUNT, FIELD(lossy_bits), "0", "bits", 0, 7,
+     "Fixed-rate lossy compression of normalised colour targets, in bits a component; 0 turns it off", NULL,
+     0},
+    {"rounding", GM_KEY_CHOICE, FIELD(rounding), "32", "B", 0, 0,
+     "A compressed block takes a multiple of this", rounding_name, 0},
+    {"buffer_blocks", GM_KEY_COUNT, FIELD(buffer_blocks), "64", "", 1, 256,
+     "Decoded blocks that the engine holds, to serve further reads and to gather partial writes", NULL, 0},
+    {"min_pixels", GM_KEY_COUNT, FIELD(min_pixels), "0", "px", 0, 1U << 30,
+     "Single-sample images with fewer pixels are not compressed", NULL, 0},
+    {"max_pixel_bits", GM_KEY_COUNT, FIELD(max_pixel_bits), "0", "bits", 0, 128,
+     "Wider formats are not compressed; 0 takes the engine's own limit", NULL, 0},
+    {"storage", GM_KEY_BOOL, FIELD(storage), "false", "", 0, 0,
+     "Shaders can read and write storage images compressed", NULL, 0},
+    {0},
+};
+
+/* Why no engine would compress the plane, or NULL. */
+static const char *common_refusal(const struct gm_compression_config *config,
+                                  const struct gm_resource *resource, const struct gm_survey *survey,
+                                  uint32_t plane_bytes)
+{
+    if (!resource->format)
+        return "buffer";
+    if (!plane_bytes)
+        return "no such plane";
+    if (gm_format_is_block_compressed(resource->format))
+        return "block-compressed format";
+    if (!survey->rendered)
+        return "not a render target";
+    if (plane_bytes & (plane_bytes - 1))
+        return "pixel size is not a power of two";
+    if (resource->samples == 1 && (uint64_t)resource->width_px * resource->height_px < config->min_pixels)
+        return "too small";
+    return NULL;
+}
+
+static struct gm_compression_plan plan_plane(const struct gm_compression_config *config,
+                                             const struct gm_scheme *scheme,
+                                             const struct gm_resource *resource,
+                                             const struct gm_survey *survey, uint32_t plane)
+{
+    if (!scheme)
+        return (struct gm_compression_plan){.refusal = "compression is off"};
+    const struct gm_format *format = resource->format;
+    uint32_t plane_bytes = !format ? 0 : plane ? format->stencil_plane_bytes : format->element_bytes;
+    struct gm_compression_plan plan = {.refusal = common_refusal(config, resource, survey, plane_bytes)};
+    if (plan.refusal || !format)
+        return plan;
+
+    uint32_t breakers = survey->breakers & ~(config->storage ? GM_BREAKS(STORAGE) : 0);
+    if (plane || (format->stencil_bits && !format->depth_bits))
+        breakers |= GM_BREAKS(STENCIL_PLANE);
+    scheme->shape(config, format, plane_bytes * resource->samples, &plan);
+    if (8 * plane_bytes > (config->max_pixel_bits ? config->max_pixel_bits : scheme->max_pixel_bits) ||
+        plan.block_bytes > GM_MAX_COMPRESSION_BLOCK_BYTES)
+        plan.refusal = "pixel too wide for the engine";
+    if (breakers & scheme->refuses)
+        plan.refusal = reasons[__builtin_ctz(breakers & scheme->refuses)];
+    if (plan.refusal)
+        return (struct gm_compression_plan){.refusal = plan.refusal};
+    for (uint32_t expanding = breakers & scheme->expands; expanding; expanding &= expanding - 1)
+        plan.expands_for |= survey->roles[__builtin_ctz(expanding)];
+    return plan;
+}
+
+void gm_compression_plan_all(const struct gm_compression_config *config, const struct gm_trace *trace,
+                             struct gm_compression_plan *plans)
+{
+    g_autofree struct gm_survey *surveys = gm_survey_trace(trace);
+    const struct gm_scheme *lossless = schemes[config->engine];
+    const struct gm_scheme *first = config->lossy_bits ? &gm_scheme_lossy : lossless;
+    for (uint32_t i = 0; i < 2 * trace->resource_count; i++) {
+        const struct gm_resource *resource = &trace->resources[i / 2];
+        plans[i] = plan_plane(config, first, resource, &surveys[i / 2], i % 2);
+        if (plans[i].refusal && lossless && first != lossless)
+            plans[i] = plan_plane(config, lossless, resource, &surveys[i / 2], i % 2);
+    }
+}

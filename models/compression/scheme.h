@@ -1,0 +1,60 @@
+/* What a compression engine declares. A new engine is one file that exports a gm_scheme, and one line of
+ * GM_SCHEMES. */
+#ifndef GM_COMPRESSION_SCHEME_H
+#define GM_COMPRESSION_SCHEME_H
+
+#include "models/compression/engine.h"
+
+/* What can break compression: X(ID, the reason that reports give). The first that applies is the one given.
+ */
+#define GM_BREAKERS(X)                                         \
+    X(LINEAR, "linear layout")                                 \
+    X(HOST, "mapped by the CPU")                               \
+    X(SHARED, "shared outside the device")                     \
+    X(STORAGE, "storage usage")                                \
+    X(MUTABLE_FORMAT, "mutable format")                        \
+    X(FEEDBACK, "feedback loop usage")                         \
+    X(REINTERPRETED, "reinterpreted as another format")        \
+    X(READBACK, "read back by the CPU")                        \
+    X(CROSS_GPU, "copied to another GPU")                      \
+    X(CONVERTING_RESOLVE, "resolved into from another format") \
+    X(SEPARATE_RESOLVE, "target of a separate resolve")        \
+    X(ALIASED_FORMATS, "shares memory with another format")    \
+    X(ALIASED, "shares memory")                                \
+    X(MULTISAMPLED, "multisampled")                            \
+    X(VOLUME, "3D image")                                      \
+    X(TRANSIENT, "transient")                                  \
+    X(STENCIL_PLANE, "stencil plane")
+
+#define GM_AS_BREAKER(id, reason) GM_BREAKER_##id,
+enum gm_breaker { GM_BREAKERS(GM_AS_BREAKER) GM_BREAKER_COUNT };
+
+#define GM_BREAKS(id) (1U << GM_BREAKER_##id)
+
+/* No engine compresses these. */
+#define GM_BREAKS_ALL_ENGINES                                                                  \
+    (GM_BREAKS(LINEAR) | GM_BREAKS(HOST) | GM_BREAKS(SHARED) | GM_BREAKS(CONVERTING_RESOLVE) | \
+     GM_BREAKS(ALIASED_FORMATS))
+
+struct gm_scheme {
+    const char *name;
+    uint32_t refuses;        /* GM_BREAKS bits: the surface is never compressed */
+    uint32_t expands;        /* GM_BREAKS bits: the surface is decompressed before such an access */
+    uint32_t max_pixel_bits; /* of one sample */
+
+    /* Sets the plan's block shape and metadata, or its refusal. `pixel_bytes` counts all samples of the
+     * plane, and is a power of two. */
+    void (*shape)(const struct gm_compression_config *config, const struct gm_format *format,
+                  uint32_t pixel_bytes, struct gm_compression_plan *plan);
+};
+
+/* The choices of `compression.engine` after `none`. */
+#define GM_SCHEMES(X) X(dcc) X(afbc) X(ubwc)
+
+#define GM_DECLARE_SCHEME(name) extern const struct gm_scheme gm_scheme_##name;
+GM_SCHEMES(GM_DECLARE_SCHEME)
+
+/* Not a choice: `compression.lossy_bits` tries it before the engine. */
+extern const struct gm_scheme gm_scheme_lossy;
+
+#endif

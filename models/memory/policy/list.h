@@ -1,0 +1,7 @@
+/* The replacement policies, in the order of their key's choices. */
+#ifndef GM_MEMORY_POLICY_LIST_H
+#define GM_MEMORY_POLICY_LIST_H
+
+#define GM_POLICIES(X) X(lru) X(plru) X(fifo) X(random) X(srrip)
+
+#endif
