@@ -1,0 +1,68 @@
+/* A trace as a list of effects on parts of its resources: the ground of liveness, hazards and advice.
+ *
+ * Each resource has one copy of its contents, as on an immediate-mode GPU, so `load` and `store` do nothing
+ * by themselves. Resources that nothing writes have no effects. */
+#ifndef GM_TRACE_EFFECTS_H
+#define GM_TRACE_EFFECTS_H
+
+#include "sim/trace/box.h"
+#include "sim/trace/coverage.h"
+#include "sim/trace/uses.h"
+
+enum gm_effect_kind {
+    GM_EFFECT_READ,
+    GM_EFFECT_WRITE,
+    GM_EFFECT_DISCARD, /* the contents become undefined; the next effect says by which action */
+    GM_EFFECT_BEGIN,   /* marks one aspect of an attachment just after its load action */
+    GM_EFFECT_END,     /* and just after its store action */
+};
+
+struct gm_effect {
+    enum gm_effect_kind kind;
+    enum gm_role role;
+    enum gm_cover cover; /* of a write. A read that is not solid may not happen */
+    uint32_t resource;
+    uint32_t command; /* GM_NONE: a `keep` resource is read from outside as a frame ends */
+    uint32_t draw;    /* GM_NONE outside draws */
+    const struct gm_binding *binding;
+    struct gm_box box;
+};
+
+struct gm_span {
+    uint32_t first, end;
+};
+
+struct gm_effects {
+    const struct gm_trace *trace;
+    struct gm_effect *items; /* in order of execution */
+    uint32_t count;
+    struct gm_span *commands, *frames; /* the effects of each */
+};
+
+struct gm_effects *gm_effects_new(const struct gm_trace *trace);
+void gm_effects_free(struct gm_effects *effects);
+
+static inline bool gm_effect_changes(const struct gm_effect *effect)
+{
+    return effect->kind == GM_EFFECT_WRITE || effect->kind == GM_EFFECT_DISCARD;
+}
+
+/* Slots number a pass's attachments: its colours, then GM_DEPTH_SLOT. NULL where there is none. */
+#define GM_DEPTH_SLOT GM_MAX_COLORS
+struct gm_attachment *gm_pass_attachment(const struct gm_pass *pass, uint32_t slot);
+
+/* The parts of an attachment that have actions of their own, each as its channels: colour, or depth and
+ * stencil. */
+struct gm_aspect {
+    uint32_t channels;
+    enum gm_load *load;
+    enum gm_store *store;
+};
+
+uint32_t gm_attachment_aspects(const struct gm_trace *trace, const struct gm_attachment *attachment,
+                               struct gm_aspect aspects[2]);
+
+/* The resource that owns the memory: the end of its chain of aliases. */
+uint32_t gm_alias_root(const struct gm_trace *trace, uint32_t resource);
+
+#endif

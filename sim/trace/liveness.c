@@ -1,0 +1,71 @@
+#include "sim/trace/liveness.h"
+
+#include "sim/trace/hazards.h"
+
+static void step_back(struct gm_liveness *liveness, struct gm_box_set *wanted, uint32_t index)
+{
+    const struct gm_effect *effect = &liveness->effects->items[index];
+    struct gm_box_set *set = &wanted[effect->resource];
+    bool pinned = liveness->pinned[effect->resource];
+    liveness->live[index] |= pinned || gm_box_set_find(set, &effect->box);
+    liveness->occupied[index] |= pinned || set->count;
+    if (effect->kind == GM_EFFECT_READ)
+        gm_box_set_add(set, &effect->box, GM_ROUND_OUT);
+    else if (gm_effect_changes(effect) && effect->cover == GM_COVER_SOLID)
+        gm_box_set_remove(set, &effect->box, GM_ROUND_OUT);
+}
+
+static bool *pinned_resources(const struct gm_trace *trace, const GArray *hazards)
+{
+    bool *pinned = g_new0(bool, trace->resource_count);
+    for (uint32_t i = 0; i < hazards->len; i++)
+        pinned[gm_alias_root(trace, g_array_index(hazards, struct gm_hazard, i).resource)] = true;
+    /* A frame may pass contents from one alias to another on purpose, so they stand or fall together. */
+    for (uint32_t i = 0; i < trace->resource_count; i++)
+        pinned[i] |= pinned[gm_alias_root(trace, i)] || (trace->resources[i].usage & GM_USAGE_SHARED);
+    return pinned;
+}
+
+struct gm_liveness *gm_liveness_new(const struct gm_effects *effects, const GArray *hazards,
+                                    enum gm_horizon horizon)
+{
+    const struct gm_trace *trace = effects->trace;
+    struct gm_liveness *liveness = g_new(struct gm_liveness, 1);
+    *liveness = (struct gm_liveness){effects, g_new0(bool, effects->count), g_new0(bool, effects->count),
+                                     pinned_resources(trace, hazards)};
+    struct gm_box_set *wanted = g_new0(struct gm_box_set, trace->resource_count);
+    for (uint32_t i = 0; horizon == GM_HORIZON_OPEN && i < trace->resource_count; i++) {
+        struct gm_box whole = gm_box_whole(&trace->resources[i]);
+        gm_box_set_add(&wanted[i], &whole, GM_ROUND_OUT);
+    }
+    /* Each effect either adds or removes a fixed box, so two laps of any loop reach its fixed point. */
+    for (int lap = 0; lap < 2; lap++)
+        for (uint32_t f = trace->frame_count; f-- > 0;)
+            for (uint32_t run = 0; run < MIN(trace->frames[f].repeat, 2U); run++)
+                for (uint32_t i = effects->frames[f].end; i-- > effects->frames[f].first;)
+                    step_back(liveness, wanted, i);
+    gm_box_sets_free(wanted, trace->resource_count);
+    return liveness;
+}
+
+void gm_liveness_free(struct gm_liveness *liveness)
+{
+    g_free(liveness->live);
+    g_free(liveness->occupied);
+    g_free(liveness->pinned);
+    g_free(liveness);
+}
+
+uint32_t gm_live_channels(const struct gm_liveness *liveness, uint32_t command, struct gm_view view,
+                          enum gm_effect_kind mark)
+{
+    uint32_t channels = 0;
+    struct gm_span span = liveness->effects->commands[command];
+    for (uint32_t i = span.first; i < span.end; i++) {
+        const struct gm_effect *effect = &liveness->effects->items[i];
+        if (liveness->live[i] && effect->kind == mark && effect->resource == view.resource &&
+            effect->box.low[GM_AXIS_MIP] == view.mip && effect->box.low[GM_AXIS_LAYER] == view.layer)
+            channels |= effect->box.channels;
+    }
+    return channels;
+}
