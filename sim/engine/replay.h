@@ -6,11 +6,15 @@
 #include "sim/engine/result.h"
 #include "sim/raster/raster.h"
 
+#define GM_MAX_REPLAY_FRAMES 1000000U
+#define GM_MAX_REPLAY_STEPS 10000000U /* commands run, repeats included */
+
 struct gm_replay_options {
     uint32_t frames;        /* to measure; 0: one loop of the trace */
     bool fixed_warmup;      /* else the replay warms up until it is in steady state */
     uint32_t warmup_frames; /* with fixed_warmup; 0 starts cold */
     bool skip_timing;
+    bool drain; /* the last measured command ends by writing back every dirty line */
 
     /* Observers, each optional, called from any thread but never twice at once. They need a single config,
      * and see the measured frames from their first command on. */

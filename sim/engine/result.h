@@ -58,6 +58,7 @@ struct gm_result {
     uint32_t resource_count;
     struct gm_frame_result *frames; /* frame_count of them */
     struct gm_timing *timing;       /* NULL if timing was not asked for */
+    GBytes *timing_keeper;          /* results that share a timeline share its timing, and this counts them */
 };
 
 void gm_result_free(struct gm_result *result);

@@ -1,0 +1,252 @@
+/* The top of a flow: walks the schedule, rasterises, and runs the pipelines. */
+#include "sim/engine/flow.h"
+
+/* The source stops while this much waits for later stages. */
+#define MAX_WAITING_BYTES (128U << 20)
+/* Streams that will be needed again are kept up to this size. Beyond it they are made again. */
+#define MAX_RETAINED_BYTES (256U << 20)
+/* Charged for each step that waits for a pipeline, so that the source is never many steps ahead. */
+#define ORDER_BYTES (256U << 10)
+
+/* A rasterised pass, shared by the pipelines that have yet to read it. */
+struct coverage {
+    const struct gm_raster_pass *pass;
+    uint32_t reader_count;
+};
+
+/* One pipeline's stream for one command. Reference-counted. */
+struct gm_product {
+    struct gm_node *node;
+    uint32_t command;
+    uint64_t stale_rings;
+    struct coverage *coverage; /* until the pipeline has run; NULL if the command is no pass */
+    struct gm_deeds deeds;
+    const struct gm_stream *stream; /* NULL until the pipeline has run */
+};
+
+/* A step in a pipeline's inbox, which may be waiting for its product. */
+struct order {
+    uint64_t position;
+    struct gm_step step;
+    struct gm_product *product;
+};
+
+struct source {
+    struct gm_flow flow; /* first, because the jobs of both files share one context */
+    const struct gm_trace *trace;
+    uint64_t position;
+    struct gm_step step;
+    struct gm_choices choices;
+    size_t retained_bytes;
+
+    struct gm_raster *raster;
+    uint64_t raster_frame_number;
+    uint32_t raster_command; /* the next that the raster has to see in that frame */
+};
+
+static void clear_product(void *data)
+{
+    gm_stream_unref(((struct gm_product *)data)->stream);
+}
+
+static void release_product(struct gm_product *product)
+{
+    g_rc_box_release_full(product, clear_product);
+}
+
+static void forget(struct source *source, struct gm_node *node, uint32_t command)
+{
+    struct gm_product *product = g_steal_pointer(&node->retained[command]);
+    if (!product)
+        return;
+    if (product->stream)
+        source->retained_bytes -= gm_stream_bytes(product->stream);
+    release_product(product);
+}
+
+static void release_coverage(struct source *source, struct coverage *coverage)
+{
+    if (!coverage || --coverage->reader_count)
+        return;
+    gm_flow_release(&source->flow, coverage->pass->size_bytes);
+    gm_raster_pass_unref(coverage->pass);
+    g_free(coverage);
+}
+
+static void forward_finished_orders(struct source *source, struct gm_node *node)
+{
+    for (struct order *order; (order = g_queue_peek_head(&node->inbox)) && order->product->stream;) {
+        const struct gm_parcel parcel = {order->position, order->step, order->product->deeds,
+                                         order->product->stream};
+        gm_flow_forward(&source->flow, node, &parcel);
+        gm_flow_release(&source->flow, ORDER_BYTES);
+        release_product(order->product);
+        g_free(g_queue_pop_head(&node->inbox));
+    }
+}
+
+static void produce(void *context, void *subject)
+{
+    struct source *source = context;
+    struct gm_product *product = subject;
+    struct gm_node *node = product->node;
+    const struct gm_raster_pass *raster = product->coverage ? product->coverage->pass : NULL;
+
+    g_mutex_unlock(&source->flow.workers.lock);
+    struct gm_deeds *deeds = &product->deeds;
+    const struct gm_stream *stream = gm_pipeline_run(node->pipeline, product->command, raster, &deeds->notes);
+    gm_count_work(&source->trace->commands[product->command], raster, product->stale_rings, deeds->stats);
+    deeds->stats[GM_STAT_PIXELS_SHADED] = (double)deeds->notes.pixels_shaded;
+    g_mutex_lock(&source->flow.workers.lock);
+
+    product->stream = stream;
+    release_coverage(source, g_steal_pointer(&product->coverage));
+    if (node->retained[product->command] == product) {
+        source->retained_bytes += gm_stream_bytes(stream);
+        if (source->retained_bytes > MAX_RETAINED_BYTES)
+            forget(source, node, product->command);
+    }
+    forward_finished_orders(source, node);
+}
+
+/* Depth values depend on all that came before in the frame, so the raster first catches up on the commands
+ * that it has not seen. */
+static const struct gm_raster_pass *rasterise(struct source *source)
+{
+    const struct gm_step *step = &source->step;
+    if (source->raster_frame_number != step->frame_number) {
+        gm_raster_begin_frame(source->raster, source->choices.stale_rings);
+        source->raster_frame_number = step->frame_number;
+        source->raster_command = source->trace->frames[step->frame].first_command;
+    }
+    const struct gm_raster_pass *pass = NULL;
+    while (source->raster_command <= step->command) {
+        if (pass)
+            gm_raster_pass_unref(pass);
+        pass = gm_raster_command(source->raster, &source->trace->commands[source->raster_command++]);
+    }
+    return pass;
+}
+
+static struct coverage *cover(struct source *source, bool observed)
+{
+    const struct gm_replay_options *options = source->flow.tree->options;
+    struct coverage *coverage = g_new(struct coverage, 1);
+    g_mutex_unlock(&source->flow.workers.lock);
+    *coverage = (struct coverage){rasterise(source), 1};
+    if (observed) {
+        g_mutex_lock(&source->flow.observer_lock);
+        options->see_raster(options->context, source->step.command, coverage->pass);
+        g_mutex_unlock(&source->flow.observer_lock);
+    }
+    g_mutex_lock(&source->flow.workers.lock);
+    source->flow.waiting_bytes += coverage->pass->size_bytes;
+    return coverage;
+}
+
+/* Puts the step in a pipeline's inbox. Returns its product if that has yet to be made, else NULL. */
+static struct gm_product *place_order(struct source *source, struct gm_node *node)
+{
+    uint32_t command = source->step.command;
+    struct gm_product **retained = &node->retained[command];
+    bool fresh = !*retained || (*retained)->stale_rings != source->choices.stale_rings;
+    if (fresh) {
+        forget(source, node, command);
+        *retained = g_rc_box_new(struct gm_product);
+        **retained =
+            (struct gm_product){.node = node, .command = command, .stale_rings = source->choices.stale_rings};
+    }
+    const struct order order = {source->position, source->step, g_rc_box_acquire(*retained)};
+    g_queue_push_tail(&node->inbox, g_memdup2(&order, sizeof order));
+    source->flow.waiting_bytes += ORDER_BYTES;
+    if (source->position + gm_steps_to_rerun(source->flow.tree->schedule, &source->step) >= node->end)
+        forget(source, node, command);
+    forward_finished_orders(source, node);
+    return fresh ? order.product : NULL;
+}
+
+static void issue_step(struct source *source)
+{
+    const struct gm_tree *tree = source->flow.tree;
+    g_autoptr(GPtrArray) unmade = g_ptr_array_new();
+    for (uint32_t i = 0; i < tree->pipelines->len; i++) {
+        struct gm_node *node = tree->pipelines->pdata[i];
+        struct gm_product *product = source->position < node->end ? place_order(source, node) : NULL;
+        if (product)
+            g_ptr_array_add(unmade, product);
+    }
+    bool observed = tree->options->see_raster && source->step.measured;
+    bool is_pass = source->trace->commands[source->step.command].kind == GM_COMMAND_PASS;
+    struct coverage *coverage = is_pass && (unmade->len || observed) ? cover(source, observed) : NULL;
+    for (uint32_t i = 0; i < unmade->len; i++) {
+        struct gm_product *product = unmade->pdata[i];
+        product->coverage = coverage;
+        if (coverage)
+            coverage->reader_count++;
+        gm_workers_post(&source->flow.workers,
+                        (struct gm_job){gm_flow_rank(source->position, GM_STAGE_PIPELINE), produce, product});
+    }
+    release_coverage(source, coverage);
+}
+
+static bool step_is_needed(const struct source *source)
+{
+    const GPtrArray *pipelines = source->flow.tree->pipelines;
+    for (uint32_t i = 0; i < pipelines->len; i++)
+        if (source->position < ((struct gm_node *)pipelines->pdata[i])->end)
+            return true;
+    return false;
+}
+
+static bool step_is_skipped(const struct source *source)
+{
+    const struct gm_command *command = &source->trace->commands[source->step.command];
+    return command->kind == GM_COMMAND_READBACK && command->readback.ring != GM_NONE &&
+           (source->choices.skipped_rings >> command->readback.ring & 1);
+}
+
+static void advance(void *context, G_GNUC_UNUSED void *subject)
+{
+    struct source *source = context;
+    const struct gm_tree *tree = source->flow.tree;
+    if (!step_is_needed(source))
+        return;
+    /* What a frame with rings holds depends on the time that the frames before it took. */
+    bool chooses = source->trace->ring_count && gm_step_begins_frame(source->trace, &source->step);
+    struct gm_job again = {UINT64_MAX, advance, NULL};
+    if (source->flow.waiting_bytes > (chooses ? 0 : MAX_WAITING_BYTES)) {
+        source->flow.on_room = again;
+        return;
+    }
+    source->step.measured = gm_window_holds(tree->schedule->measured, source->position);
+    if (chooses)
+        source->choices =
+            gm_timeline_begin_frame(((struct gm_node *)tree->leaves->pdata[0])->timeline, &source->step);
+    if (!step_is_skipped(source))
+        issue_step(source);
+    if (tree->options->see_progress && source->position < tree->schedule->measured.end)
+        tree->options->see_progress(tree->options->context,
+                                    (double)source->position / (double)tree->schedule->measured.end);
+    source->position++;
+    gm_step_advance(source->trace, &source->step);
+    gm_workers_post(&source->flow.workers, again);
+}
+
+void gm_flow_run(struct gm_tree *tree)
+{
+    const struct gm_trace *trace = tree->schedule->trace;
+    struct source source = {
+        .flow.tree = tree,
+        .trace = trace,
+        .step = tree->schedule->first,
+        .raster = gm_raster_new(trace, tree->raster_needs),
+        .raster_frame_number = UINT64_MAX,
+    };
+    g_mutex_init(&source.flow.observer_lock);
+    gm_workers_run(&source.flow.workers, &source, (struct gm_job){.run = advance});
+    g_mutex_clear(&source.flow.observer_lock);
+    for (uint32_t i = 0; i < tree->pipelines->len; i++)
+        for (uint32_t command = 0; command < trace->command_count; command++)
+            forget(&source, tree->pipelines->pdata[i], command);
+    gm_raster_free(source.raster);
+}

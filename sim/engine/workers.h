@@ -1,0 +1,30 @@
+/* Runs jobs on OpenMP's threads, the most urgent first.
+ *
+ * One lock guards all that jobs share. A job starts and ends with it held, and lets go of it for its real
+ * work. Threads with no job go back to OpenMP, where they help with the tasks that a job splits into. */
+#ifndef GM_ENGINE_WORKERS_H
+#define GM_ENGINE_WORKERS_H
+
+#include <glib.h>
+#include <stdint.h>
+
+struct gm_job {
+    uint64_t rank; /* the lowest runs first */
+    void (*run)(void *context, void *subject);
+    void *subject;
+};
+
+struct gm_workers {
+    GMutex lock;
+    GSequence *ready; /* struct gm_job, by rank */
+    int active_count;
+    void *context;
+};
+
+/* Returns once `first`, and every job that follows from it, has run. */
+void gm_workers_run(struct gm_workers *workers, void *context, struct gm_job first);
+
+/* From a job that holds the lock. */
+void gm_workers_post(struct gm_workers *workers, struct gm_job job);
+
+#endif
