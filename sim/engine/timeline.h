@@ -6,6 +6,7 @@
 #define GM_ENGINE_TIMELINE_H
 
 #include "sim/config/config.h"
+#include "sim/engine/ring.h"
 
 /* One run of one command. */
 struct gm_step {
@@ -37,8 +38,27 @@ struct gm_timing {
     struct gm_ring_report *rings; /* one for each ring of the trace */
 };
 
-/* Receives what happens while measured steps run, for a picture of the timeline. */
-struct gm_timeline_observer;
+enum gm_track {
+    GM_TRACK_CPU,
+    GM_TRACK_COMMANDS,
+    GM_TRACK_GEOMETRY,
+    GM_TRACK_FRAGMENT,
+    GM_TRACK_COPY,
+    GM_TRACK_STALLS,
+    GM_TRACK_COUNT
+};
+
+/* Receives what happens in measured steps, for a picture of the timeline. The spans of a track come in order
+ * and do not overlap. Names live as long as the trace. */
+struct gm_timeline_observer {
+    void (*span)(void *context, enum gm_track track, const char *name, gm_ps start_ps, gm_ps end_ps);
+    void (*traffic)(void *context, gm_ps time_ps, bool write, uint64_t size_bytes);
+    void *context;
+};
+
+/* How many whole frames must come before the measured ones for the CPU and the rings to be in steady state.
+ * If it is 0, the last few commands of a frame are enough. */
+uint32_t gm_timeline_warmup_frames(const struct gm_trace *trace, const struct gm_config *config);
 
 struct gm_timeline;
 
