@@ -25,8 +25,13 @@ struct gm_flow {
     struct gm_job on_room; /* posted, once, when that next falls */
 };
 
+/* The share of a replay that is done before a flow starts, and the share that the flow is. */
+struct gm_progress_span {
+    double start, size;
+};
+
 /* Runs the tree's whole schedule. */
-void gm_flow_run(struct gm_tree *tree);
+void gm_flow_run(struct gm_tree *tree, struct gm_progress_span progress);
 
 /* The rest is for the source, which holds the workers' lock. */
 

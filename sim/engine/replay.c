@@ -7,65 +7,73 @@
 #define LINE_STATE_BYTES 24
 #define STREAM_BYTES (8U << 20)
 
-static bool replay_together(const struct gm_trace *trace, const struct gm_config *configs, size_t count,
-                            const struct gm_replay_options *options, struct gm_result **results,
-                            GError **error)
+/* Configs that run together. */
+struct batch {
+    const size_t *indices;
+    size_t count;
+    struct gm_progress_span progress;
+};
+
+static bool replay_batch(const struct gm_trace *trace, const struct gm_config *configs,
+                         const struct batch *batch, const struct gm_replay_options *options,
+                         struct gm_result **results, GError **error)
 {
     struct gm_schedule schedule;
-    if (!gm_schedule_plan(&schedule, trace, configs, options, error))
+    if (!gm_schedule_plan(&schedule, trace, &configs[batch->indices[0]], options, error))
         return false;
     struct gm_tree tree;
     gm_tree_init(&tree, &schedule, options);
-    g_autofree struct gm_node **leaves = g_new(struct gm_node *, count);
+    g_autofree struct gm_node **leaves = g_new(struct gm_node *, batch->count);
     bool fits = true;
-    for (size_t i = 0; fits && i < count; i++)
-        fits = (leaves[i] = gm_tree_add(&tree, &configs[i], error)) != NULL;
+    for (size_t i = 0; fits && i < batch->count; i++)
+        fits = (leaves[i] = gm_tree_add(&tree, &configs[batch->indices[i]], error)) != NULL;
     if (fits)
-        gm_flow_run(&tree);
+        gm_flow_run(&tree, batch->progress);
     gm_tree_finish(&tree);
-    for (size_t i = 0; fits && i < count; i++)
-        results[i] = gm_summarise(&tree, leaves[i], &configs[i]);
+    for (size_t i = 0; fits && i < batch->count; i++)
+        results[batch->indices[i]] = gm_summarise(&tree, leaves[i], &configs[batch->indices[i]]);
     gm_tree_clear(&tree);
     return fits;
 }
 
-/* One of several replays, as a part of their progress. */
-struct part {
-    const struct gm_replay_options *whole;
-    size_t index, count;
-};
-
-static void see_part_progress(void *context, double share_done)
+/* The configs that can follow one schedule with the first of those that have no result yet. With rings, each
+ * config's own timing picks the draws that run, so none can. */
+static GArray *next_batch(const struct gm_trace *trace, const struct gm_config *configs, size_t count,
+                          struct gm_result *const *results)
 {
-    const struct part *part = context;
-    part->whole->see_progress(part->whole->context, ((double)part->index + share_done) / (double)part->count);
-}
-
-static bool replay_apart(const struct gm_trace *trace, const struct gm_config *configs, size_t count,
-                         const struct gm_replay_options *options, struct gm_result **results, GError **error)
-{
-    struct part part = {options, 0, count};
-    struct gm_replay_options alone = *options;
-    alone.see_progress = options->see_progress ? see_part_progress : NULL;
-    alone.context = &part;
-    while (part.index < count &&
-           replay_together(trace, &configs[part.index], 1, &alone, &results[part.index], error))
-        part.index++;
-    for (size_t i = 0; part.index < count && i < part.index; i++)
-        g_clear_pointer(&results[i], gm_result_free);
-    return part.index == count;
+    GArray *batch = g_array_new(FALSE, FALSE, sizeof(size_t));
+    uint32_t batch_frames = 0;
+    for (size_t i = 0; i < count && !(batch->len && trace->ring_count); i++) {
+        if (results[i])
+            continue;
+        uint32_t frames = gm_timeline_warmup_frames(trace, &configs[i]);
+        if (!batch->len)
+            batch_frames = frames;
+        if (frames == batch_frames)
+            g_array_append_val(batch, i);
+    }
+    return batch;
 }
 
 bool gm_replay(const struct gm_trace *trace, const struct gm_config *configs, size_t count,
                const struct gm_replay_options *options, struct gm_result **results, GError **error)
 {
     static const struct gm_replay_options defaults;
-    if (!options)
-        options = &defaults;
-    /* With rings, each config's own timing picks the draws that run, so even the raster cannot be shared. */
-    if (trace->ring_count && count > 1)
-        return replay_apart(trace, configs, count, options, results, error);
-    return !count || replay_together(trace, configs, count, options, results, error);
+    for (size_t i = 0; i < count; i++)
+        results[i] = NULL;
+    for (size_t done = 0; done < count;) {
+        g_autoptr(GArray) indices = next_batch(trace, configs, count, results);
+        const struct batch batch = {&g_array_index(indices, size_t, 0),
+                                    indices->len,
+                                    {(double)done / (double)count, indices->len / (double)count}};
+        if (!replay_batch(trace, configs, &batch, options ? options : &defaults, results, error)) {
+            for (size_t i = 0; i < count; i++)
+                g_clear_pointer(&results[i], gm_result_free);
+            return false;
+        }
+        done += indices->len;
+    }
+    return true;
 }
 
 size_t gm_replay_config_bytes(const struct gm_config *config)

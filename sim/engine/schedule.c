@@ -2,7 +2,6 @@
 
 #define MAX_LOOKAHEAD_STEPS 16
 #define MAX_CACHE_WARMUP_FRAMES 8
-#define MAX_RING_WARMUP_FRAMES 64
 
 static void next_frame(const struct gm_trace *trace, struct gm_step *step)
 {
@@ -40,28 +39,6 @@ uint64_t gm_steps_to_rerun(const struct gm_schedule *schedule, const struct gm_s
 bool gm_ends_lookahead(const struct gm_trace *trace, const struct gm_step *step, uint64_t count)
 {
     return trace->commands[step->command].kind == GM_COMMAND_PASS || count >= MAX_LOOKAHEAD_STEPS;
-}
-
-static bool has_readback(const struct gm_trace *trace)
-{
-    for (uint32_t i = 0; i < trace->command_count; i++)
-        if (trace->commands[i].kind == GM_COMMAND_READBACK)
-            return true;
-    return false;
-}
-
-/* Enough frames for the caches to fill, the CPU to settle beside the GPU, and each ring to go round. */
-static uint32_t steady_warmup_frames(const struct gm_schedule *schedule, const struct gm_config *config)
-{
-    const struct gm_trace *trace = schedule->trace;
-    uint64_t frames = MIN(schedule->loop_frames, MAX_CACHE_WARMUP_FRAMES);
-    if (has_readback(trace))
-        frames = MAX(frames, 2);
-    for (uint32_t i = 0; i < trace->ring_count; i++) {
-        const struct gm_ring *ring = &trace->rings[i];
-        frames = MAX(frames, (uint64_t)ring->slots + ring->poll_frames + config->cpu.frames_in_flight + 1);
-    }
-    return (uint32_t)MIN(frames, MAX_RING_WARMUP_FRAMES);
 }
 
 static struct gm_step first_warmup_step(const struct gm_schedule *schedule)
@@ -121,11 +98,14 @@ bool gm_schedule_plan(struct gm_schedule *schedule, const struct gm_trace *trace
         return gm_fail(error, where, "the trace has no frames");
 
     bool observed = options->timeline || options->tap || options->see_raster || options->see_dram;
+    uint32_t timeline_frames = gm_timeline_warmup_frames(trace, config);
     schedule->rotated = schedule->loop_steps && !options->frames && !options->fixed_warmup &&
-                        !options->drain && !observed && !has_readback(trace);
-    if (!schedule->rotated)
+                        !options->drain && !observed && !timeline_frames && !trace->ring_count;
+    if (options->fixed_warmup)
+        schedule->warmup_frames = options->warmup_frames;
+    else if (!schedule->rotated)
         schedule->warmup_frames =
-            options->fixed_warmup ? options->warmup_frames : steady_warmup_frames(schedule, config);
+            MAX(timeline_frames, (uint32_t)MIN(schedule->loop_frames, MAX_CACHE_WARMUP_FRAMES));
     uint64_t measured_frames = options->frames ? options->frames : schedule->loop_frames;
     if (MAX(measured_frames, schedule->warmup_frames) > GM_MAX_REPLAY_FRAMES)
         return gm_fail(error, where, "a replay may measure at most %u frames, and warm up on as many",

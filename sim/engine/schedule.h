@@ -27,7 +27,7 @@ struct gm_schedule {
     uint64_t end; /* no step runs from here on; GM_NOT_YET_KNOWN if rotated */
 };
 
-/* `config` matters only to a trace with rings. */
+/* All that matters of `config` is its gm_timeline_warmup_frames. */
 bool gm_schedule_plan(struct gm_schedule *schedule, const struct gm_trace *trace,
                       const struct gm_config *config, const struct gm_replay_options *options,
                       GError **error);

@@ -38,6 +38,7 @@ struct source {
     struct gm_step step;
     struct gm_choices choices;
     size_t retained_bytes;
+    struct gm_progress_span progress;
 
     struct gm_raster *raster;
     uint64_t raster_frame_number;
@@ -226,18 +227,21 @@ static void advance(void *context, G_GNUC_UNUSED void *subject)
         issue_step(source);
     if (tree->options->see_progress && source->position < tree->schedule->measured.end)
         tree->options->see_progress(tree->options->context,
-                                    (double)source->position / (double)tree->schedule->measured.end);
+                                    source->progress.start + source->progress.size *
+                                                                 (double)source->position /
+                                                                 (double)tree->schedule->measured.end);
     source->position++;
     gm_step_advance(source->trace, &source->step);
     gm_workers_post(&source->flow.workers, again);
 }
 
-void gm_flow_run(struct gm_tree *tree)
+void gm_flow_run(struct gm_tree *tree, struct gm_progress_span progress)
 {
     const struct gm_trace *trace = tree->schedule->trace;
     struct source source = {
         .flow.tree = tree,
         .trace = trace,
+        .progress = progress,
         .step = tree->schedule->first,
         .raster = gm_raster_new(trace, tree->raster_needs),
         .raster_frame_number = UINT64_MAX,
