@@ -3,20 +3,24 @@
 #define GM_CLI_CLI_H
 
 #include "sim/engine/replay.h"
-#include "sim/report/table.h"
+#include "sim/report/budget.h"
+
+#define GM_CLI_DEFAULT_CONFIG "mobile"
 
 enum gm_exit { GM_EXIT_DONE, GM_EXIT_FOUND, GM_EXIT_BAD_INPUT };
 
 /* The groups of common options. Every command takes -o and --jobs. */
 enum gm_cli_takes {
-    GM_CLI_DEVICE = 1,       /* -c, --model, --set */
-    GM_CLI_MANY_DEVICES = 2, /* -c more than once */
-    GM_CLI_REPORT = 4,       /* --format table|json|csv, --columns, --no-header */
-    GM_CLI_HTML = 8,         /* --format html */
-    GM_CLI_FRAMES = 16,      /* --frames, --warmup */
-    GM_CLI_RESOLUTION = 32,  /* --resolution, which gm_cli_read_trace applies */
-    GM_CLI_BUDGET = 64,      /* --budget */
-    GM_CLI_OWN_OUTPUT = 128, /* the command writes output_path itself, after gm_cli_may_write */
+    GM_CLI_DEVICE = 1,             /* -c, --model, --set */
+    GM_CLI_MANY_DEVICES = 2,       /* -c more than once */
+    GM_CLI_REPORT = 4,             /* --format table|json|csv, --columns, --no-header */
+    GM_CLI_HTML = 8,               /* --format html */
+    GM_CLI_FRAMES = 16,            /* --frames, --warmup */
+    GM_CLI_RESOLUTION = 32,        /* --resolution, which gm_cli_read_trace applies */
+    GM_CLI_BUDGET = 64,            /* --budget */
+    GM_CLI_OWN_OUTPUT = 128,       /* the command writes output_path itself, after gm_cli_may_write */
+    GM_CLI_DEVICE_OPERAND = 512,   /* an operand stands for -c */
+    GM_CLI_UNCHECKED_CONFIG = 256, /* the command sets more keys, and then calls gm_config_check itself */
 };
 
 /* A command line, checked. Lists end with NULL. */
@@ -34,6 +38,7 @@ struct gm_cli {
     uint32_t width_px, height_px;    /* --resolution, or 0 */
     GArray *budgets;                 /* struct gm_budget */
     const char *output_path;         /* -o, or NULL */
+    GPtrArray *traces;               /* those read so far */
     FILE *out;                       /* where results go */
 };
 
@@ -45,7 +50,7 @@ struct gm_cli_command {
     const char *examples;    /* a command on each line */
     uint32_t min_operands, max_operands;
     uint32_t takes;              /* enum gm_cli_takes bits */
-    const char *default_config;  /* NULL: mobile */
+    const char *default_config;  /* NULL: GM_CLI_DEFAULT_CONFIG */
     const GOptionEntry *options; /* the command's own, or NULL */
     /* Sets `error` if and only if it returns GM_EXIT_BAD_INPUT; its outputs are then discarded. */
     enum gm_exit (*run)(struct gm_cli *cli, GError **error);
@@ -60,7 +65,7 @@ GM_CLI_COMMANDS(GM_CLI_DECLARE)
 
 /* ---- Inputs and results ---- */
 
-/* Reads a trace, protects its files from outputs and applies --resolution. It lives until the command ends.
+/* Reads a trace, and applies --resolution. It lives until the command ends.
  */
 struct gm_trace *gm_cli_read_trace(const struct gm_cli *cli, const char *path, GError **error);
 
@@ -74,6 +79,10 @@ void gm_cli_warn_unused(const struct gm_setting *const *settings, const struct g
 /* The index of `text` among the NULL-terminated `names`, in any letter case; -1 and an error for `option`. */
 int gm_cli_choose(const char *option, const char *text, const char *const *names, GError **error);
 
+/* Parses an option's whole number, from `min` to `max`. Leaves `value` alone if `text` is NULL. */
+bool gm_cli_count(const char *option, const char *text, uint32_t min, uint32_t max, uint32_t *value,
+                  GError **error);
+
 /* Prints a table in the chosen format, with --columns and --no-header applied. */
 bool gm_cli_print_table(const struct gm_cli *cli, struct gm_table *table, GError **error);
 
@@ -84,8 +93,8 @@ enum gm_exit gm_cli_judge_budgets(const struct gm_cli *cli, const struct gm_resu
 
 /* ---- Files ---- */
 
-/* No output may replace this file. Operands and config files are protected already. */
-bool gm_cli_protect(const char *input_path, GError **error);
+/* Whether the path can be written and is no input. Operands are inputs, and so is what sim/base/file.h has
+ * seen. */
 bool gm_cli_may_write(const char *path, GError **error);
 
 /* A stream whose contents appear at `path` only if the command ends well. The frame closes it and reports

@@ -22,6 +22,7 @@ const struct gm_scalar *gm_scalars(void);
 const struct gm_scalar *gm_scalar_find(const char *path);
 double gm_scalar_value(const struct gm_scalar *scalar, const struct gm_result *result);
 enum gm_unit gm_stat_unit(enum gm_stat stat);
+bool gm_stat_is_timed(enum gm_stat stat);
 
 /* The columns of a run, as a list for g_strfreev: `columns` once checked (each is trace, config, model, a
  * scalar or any config key), or without them all that the contract's CSV has. */
@@ -36,7 +37,12 @@ void gm_result_table_add(struct gm_table *table, const char *const *columns, con
 json_t *gm_result_json(const struct gm_result *result, const struct gm_setting *const *set,
                        const char *const *columns);
 
+/* Adds the statistics of one of the result's passes or frames. */
+void gm_json_add_stats(json_t *object, const struct gm_result *result, const double *stats);
+
 /* A config value as JSON: a number (sizes in bytes), a flag or a name. */
 json_t *gm_setting_json(const struct gm_config *config, const struct gm_setting *setting);
+void gm_table_setting(struct gm_table *table, const struct gm_config *config,
+                      const struct gm_setting *setting);
 
 #endif

@@ -20,12 +20,12 @@ enum gm_unit {
 };
 
 /* Returned by value, so `gm_quantity(...).text` lasts until the end of the expression that holds it. */
-struct gm_quantity {
+struct gm_figure {
     char text[48];
 };
 
 /* NAN is "-". */
-struct gm_quantity gm_quantity(double value, enum gm_unit unit);
+struct gm_figure gm_quantity(double value, enum gm_unit unit);
 
 #define GM_BYTES(value) (gm_quantity(value, GM_UNIT_BYTES).text)
 #define GM_CAPACITY(value) (gm_quantity(value, GM_UNIT_CAPACITY).text)

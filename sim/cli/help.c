@@ -1,0 +1,62 @@
+/* Help texts. The manual page and bash completion are made from them. */
+#include "sim/cli/frame.h"
+
+#define OPTION_WIDTH 30
+
+void gm_cli_print_overview(const struct gm_cli_command *const *commands, FILE *out)
+{
+    fputs(
+        "Usage: gpumem COMMAND [OPTION...]\n\n"
+        "Simulates the DRAM traffic and stall time of a GPU frame on immediate-mode (imr), tile-based (tbr)\n"
+        "and direct cache rendering (dcr) architectures.\n\nCommands:\n",
+        out);
+    for (; *commands; commands++)
+        fprintf(out, "  %-8s %s\n", (*commands)->name, (*commands)->summary);
+    fputs("\n`gpumem COMMAND --help` gives a command's options and examples.\n"
+          "Example traces are installed in " GM_PKGDATADIR "/traces.\n\n"
+          "Exit status:\n"
+          "  0  done\n"
+          "  1  a budget was exceeded, or check found a hazard\n"
+          "  2  bad input or usage, or the output could not be written\n",
+          out);
+}
+
+static void print_option(const GOptionEntry *entry)
+{
+    g_autoptr(GString) name = g_string_new("  ");
+    if (entry->short_name)
+        g_string_append_printf(name, "-%c, ", entry->short_name);
+    g_string_append_printf(name, "--%s", entry->long_name);
+    if (entry->arg_description)
+        g_string_append_printf(name, " %s", entry->arg_description);
+    if (name->len > OPTION_WIDTH)
+        printf("%s\n%*s  %s\n", name->str, OPTION_WIDTH, "", entry->description);
+    else
+        printf("%-*s  %s\n", OPTION_WIDTH, name->str, entry->description);
+}
+
+static void print_lines(const char *text, int indent, bool wrap)
+{
+    g_autofree char *trimmed = g_strchomp(g_strdup(text));
+    g_auto(GStrv) lines = g_strsplit(trimmed, "\n", -1);
+    for (char **line = lines; *line; line++) {
+        if (wrap && **line != ' ')
+            gm_print_paragraph(stdout, indent, "%s", *line);
+        else
+            printf("%*s%s\n", indent, "", *line);
+    }
+}
+
+void gm_cli_print_help(const struct gm_cli_command *command, const GArray *entries)
+{
+    printf("Usage: gpumem %s %s [OPTION...]\n\n%s\n", command->name, command->operands, command->summary);
+    if (command->description) {
+        putchar('\n');
+        print_lines(command->description, 0, true);
+    }
+    puts("\nOptions:");
+    for (guint i = 0; i < entries->len; i++)
+        print_option(&g_array_index(entries, GOptionEntry, i));
+    puts("\nExamples:");
+    print_lines(command->examples, 2, false);
+}

@@ -1,0 +1,68 @@
+/* Steps that several commands take. */
+#include "sim/cli/cli.h"
+#include "sim/trace/hazards.h"
+#include "sim/trace/io.h"
+#include "sim/trace/resolution.h"
+
+#define HAZARDS_SHOWN 5U
+
+struct gm_trace *gm_cli_read_trace(const struct gm_cli *cli, const char *path, GError **error)
+{
+    struct gm_trace *trace = gm_trace_read(path, error);
+    if (!trace)
+        return NULL;
+    g_ptr_array_add(cli->traces, trace);
+    if (cli->width_px && !gm_trace_set_resolution(trace, cli->width_px, cli->height_px, error))
+        return NULL;
+    return trace;
+}
+
+void gm_cli_warn_hazards(const struct gm_trace *trace)
+{
+    g_autoptr(GArray) hazards = gm_find_hazards(trace);
+    for (guint i = 0; i < MIN(hazards->len, HAZARDS_SHOWN); i++) {
+        const struct gm_hazard *hazard = &g_array_index(hazards, struct gm_hazard, i);
+        gm_cli_warn("%s:%u: hazard: %s", trace->path, hazard->where.line, hazard->message);
+    }
+    if (hazards->len > HAZARDS_SHOWN)
+        gm_cli_warn("%u more hazards; gpumem check lists them all", hazards->len - HAZARDS_SHOWN);
+}
+
+void gm_cli_warn_unused(const struct gm_setting *const *settings, const struct gm_config *configs,
+                        size_t count)
+{
+    for (; settings && *settings; settings++) {
+        bool used = false;
+        for (size_t i = 0; i < count && !used; i++)
+            used = gm_config_uses(&configs[i], *settings);
+        if (!used && count == 1)
+            gm_cli_warn("%s has no effect: %s does not use it with model %s and these settings",
+                        (*settings)->path, configs->name, gm_model_name(configs->pipeline.model));
+        else if (!used)
+            gm_cli_warn("%s has no effect: none of these runs uses it", (*settings)->path);
+    }
+}
+
+bool gm_cli_print_table(const struct gm_cli *cli, struct gm_table *table, GError **error)
+{
+    if (!gm_table_select(table, cli->columns, error))
+        return false;
+    gm_table_print(table, cli->out, cli->format, cli->header);
+    return true;
+}
+
+enum gm_exit gm_cli_judge_budgets(const struct gm_cli *cli, const struct gm_result *result,
+                                  const struct gm_result *baseline)
+{
+    enum gm_exit status = GM_EXIT_DONE;
+    fflush(cli->out); /* on a terminal, the verdict comes last */
+    for (guint i = 0; i < cli->budgets->len; i++) {
+        g_autofree char *breach =
+            gm_budget_breach(&g_array_index(cli->budgets, struct gm_budget, i), result, baseline);
+        if (breach) {
+            gm_cli_note("%s: %s", result->trace->path, breach);
+            status = GM_EXIT_FOUND;
+        }
+    }
+    return status;
+}

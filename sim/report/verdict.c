@@ -1,0 +1,162 @@
+/* The sentences that head a report. */
+#include "sim/report/runs.h"
+
+#include <math.h>
+#include <string.h>
+
+#define TIE_SHARE 0.001
+#define NAMED_CAUSES 2
+#define NOTABLE_SHARE 0.1 /* of the largest difference in any cause */
+
+static bool same_device(const struct gm_runs *runs)
+{
+    for (size_t run = 1; run < runs->count; run++)
+        if (strcmp(runs->results[run]->config.name, runs->results[0]->config.name) != 0)
+            return false;
+    return true;
+}
+
+char *gm_runs_subject(const struct gm_runs *runs)
+{
+    const struct gm_result *first = runs->results[0];
+    GString *subject = g_string_new(first->trace->path);
+    if (same_device(runs))
+        g_string_append_printf(subject, " on %s", first->config.name);
+    if (runs->count == 1)
+        g_string_append_printf(subject, " (%s)", gm_model_name(first->config.pipeline.model));
+    if (first->frame_count == 1)
+        g_string_append(subject, ", one frame");
+    else
+        g_string_append_printf(subject, ", mean of %u frames", first->frame_count);
+    return g_string_free(subject, false);
+}
+
+static double stat_of(const struct gm_runs *runs, size_t run, enum gm_stat stat)
+{
+    return runs->results[run]->stats[stat];
+}
+
+static size_t find_least(const struct gm_runs *runs, enum gm_stat stat)
+{
+    size_t least = 0;
+    for (size_t run = 1; run < runs->count; run++)
+        if (stat_of(runs, run, stat) < stat_of(runs, least, stat))
+            least = run;
+    return least;
+}
+
+static bool ties(const struct gm_runs *runs, size_t run, size_t least, enum gm_stat stat)
+{
+    return stat_of(runs, run, stat) <= stat_of(runs, least, stat) * (1 + TIE_SHARE);
+}
+
+static const char *list_separator(size_t index, size_t count)
+{
+    return index == 0 ? "" : index + 1 < count ? ", " : " and ";
+}
+
+/* Appends "imr and dcr", and returns how many there are. */
+static size_t append_winners(GString *text, const struct gm_runs *runs, size_t least, enum gm_stat stat)
+{
+    size_t count = 0, listed = 0;
+    for (size_t run = 0; run < runs->count; run++)
+        count += ties(runs, run, least, stat);
+    for (size_t run = 0; run < runs->count; run++)
+        if (ties(runs, run, least, stat))
+            g_string_append_printf(text, "%s%s", list_separator(listed++, count), runs->labels[run]);
+    return count;
+}
+
+/* Appends `lead` and "8 MB of depth and 2 MB of color", for the causes in which `more` most exceeds `less`.
+ */
+static void append_excess(GString *text, const char *lead, const double *more, const double *less)
+{
+    double excess[GM_CAUSE_COUNT], largest = 0;
+    for (int cause = 0; cause < GM_CAUSE_COUNT; cause++) {
+        excess[cause] = more[cause] - less[cause];
+        largest = MAX(largest, fabs(excess[cause]));
+    }
+    for (int named = 0; named < NAMED_CAUSES; named++) {
+        int top = 0;
+        for (int cause = 1; cause < GM_CAUSE_COUNT; cause++)
+            top = excess[cause] > excess[top] ? cause : top;
+        if (excess[top] <= largest * NOTABLE_SHARE)
+            return;
+        g_string_append_printf(text, "%s%s of %s", named ? " and " : lead, GM_BYTES(excess[top]),
+                               gm_causes[top].name);
+        excess[top] = 0;
+    }
+}
+
+static void append_margin(GString *text, const struct gm_runs *runs, size_t least, size_t other)
+{
+    const double *ours = runs->results[least]->cause_bytes, *theirs = runs->results[other]->cause_bytes;
+    g_string_append_printf(
+        text, "%s less than %s",
+        GM_SHARE(1 - stat_of(runs, least, GM_STAT_TOTAL_BYTES) / stat_of(runs, other, GM_STAT_TOTAL_BYTES)),
+        runs->labels[other]);
+    size_t length = text->len;
+    append_excess(text, " (saving ", theirs, ours);
+    append_excess(text, text->len > length ? ", paying " : " (paying ", ours, theirs);
+    if (text->len > length)
+        g_string_append_c(text, ')');
+}
+
+static char *compare_traffic(const struct gm_runs *runs)
+{
+    const enum gm_stat stat = GM_STAT_TOTAL_BYTES;
+    size_t least = find_least(runs, stat), nearest = SIZE_MAX, farthest = least;
+    for (size_t run = 0; run < runs->count; run++) {
+        if (ties(runs, run, least, stat))
+            continue;
+        if (nearest == SIZE_MAX || stat_of(runs, run, stat) < stat_of(runs, nearest, stat))
+            nearest = run;
+        if (stat_of(runs, run, stat) >= stat_of(runs, farthest, stat))
+            farthest = run;
+    }
+    GString *text = g_string_new("");
+    size_t winners = append_winners(text, runs, least, stat);
+    g_string_append_printf(text, " %s, %s a frame",
+                           nearest == SIZE_MAX ? "move the same"
+                           : winners > 1       ? "move least"
+                                               : "moves least",
+                           GM_BYTES(stat_of(runs, least, stat)));
+    if (nearest != SIZE_MAX) {
+        g_string_append(text, ": ");
+        if (winners > 1)
+            g_string_append_printf(text, "%s moves ", runs->labels[least]);
+        append_margin(text, runs, least, nearest);
+        if (farthest != nearest)
+            append_margin(g_string_append(text, " and "), runs, least, farthest);
+    }
+    return g_string_free(g_string_append_c(text, '.'), false);
+}
+
+char *gm_traffic_verdict(const struct gm_runs *runs)
+{
+    if (runs->count > 1)
+        return compare_traffic(runs);
+    static const double nothing[GM_CAUSE_COUNT];
+    const struct gm_result *result = runs->results[0];
+    GString *text = g_string_new("");
+    g_string_printf(text, "%s moves %s a frame", runs->labels[0],
+                    GM_BYTES(result->stats[GM_STAT_TOTAL_BYTES]));
+    append_excess(text, ", led by ", result->cause_bytes, nothing);
+    return g_string_free(g_string_append_c(text, '.'), false);
+}
+
+char *gm_time_verdict(const struct gm_runs *runs)
+{
+    size_t least = find_least(runs, GM_STAT_FRAME_NS);
+    const double *stats = runs->results[least]->stats;
+    GString *text = g_string_new("");
+    size_t winners = append_winners(text, runs, least, GM_STAT_FRAME_NS);
+    const char *verb = runs->count == 1         ? "takes"
+                       : winners == runs->count ? "take the same time,"
+                       : winners > 1            ? "are fastest, at"
+                                                : "is fastest, at";
+    g_string_append_printf(text, " %s %s a frame", verb, GM_TIME(stats[GM_STAT_FRAME_NS]));
+    if (winners == 1)
+        g_string_append_printf(text, ", of which %s is stalled", GM_TIME(stats[GM_STAT_STALL_NS]));
+    return g_string_free(g_string_append_c(text, '.'), false);
+}
