@@ -7,6 +7,7 @@
 
 #include "models/compression/engine.h"
 #include "models/memory/stream.h"
+#include "sim/base/integers.h"
 
 /* One mip of one plane. Its layers follow each other, each starting on a chunk. */
 struct gm_image {
@@ -45,6 +46,34 @@ struct gm_layout {
 struct gm_layout *gm_layout_new(const struct gm_trace *trace, const struct gm_compression_config *compression,
                                 bool linear);
 void gm_layout_free(struct gm_layout *layout);
+
+static inline const struct gm_surface *gm_layout_surface(const struct gm_layout *layout, uint32_t resource,
+                                                         uint32_t plane)
+{
+    return &layout->surfaces[2 * (size_t)resource + plane];
+}
+
+/* The fewest bytes that are both whole chunks and whole compression blocks. Each layer is a multiple of it.
+ */
+static inline uint64_t gm_surface_unit_bytes(const struct gm_surface *surface)
+{
+    uint64_t bytes = surface->compression.refusal ? 1 : surface->compression.block_bytes;
+    while (bytes % GM_CHUNK_BYTES)
+        bytes *= 2;
+    return bytes;
+}
+
+static inline uint32_t gm_cell_bytes(const struct gm_image *image)
+{
+    return 16 * image->block_bytes;
+}
+
+/* Of a tiled image. */
+static inline uint64_t gm_cell_address(const struct gm_image *image, uint32_t layer, uint32_t x, uint32_t y)
+{
+    return image->address + layer * image->layer_bytes +
+           ((uint64_t)y * image->width_cells + x) * gm_cell_bytes(image);
+}
 
 /* The place in its cell of the block at bit `block` of a block mask. */
 static inline uint32_t gm_block_place(const struct gm_image *image, uint32_t block)

@@ -9,7 +9,7 @@
 /* Section "pipeline": what all models share. */
 struct gm_common_config {
     uint32_t layout;
-    bool line_granularity, free_clears, perfect_reuse;
+    bool line_granularity, free_clears, perfect_reuse, unified_memory;
     uint32_t vertex_reuse;
     uint64_t packet_bytes;
 };
@@ -26,10 +26,9 @@ struct gm_tile_config {
     uint32_t count, sizing, max_width_px, max_height_px, min_pixels, align_width_px;
     uint64_t min_color_bytes;
     bool depth_in_budget;
-    uint32_t binning, lists, hidden_surfaces, direct;
-    bool cull;
+    uint32_t binning, culling, lists, hidden_surfaces, direct;
     uint64_t list_entry_bytes, parameter_buffer_bytes;
-    bool skip_untouched, transaction_elimination, bypass_l2;
+    bool skip_untouched, transaction_elimination;
 };
 
 /* Section "dcr". */
@@ -47,6 +46,7 @@ enum gm_layout_choice { GM_LAYOUT_TILED, GM_LAYOUT_LINEAR };
 enum gm_flush { GM_FLUSH_NONE, GM_FLUSH_UNITS, GM_FLUSH_L2 };
 enum gm_sizing { GM_SIZING_HALVE, GM_SIZING_SPLIT };
 enum gm_binning { GM_BINNING_VERTICES, GM_BINNING_VISIBILITY };
+enum gm_culling { GM_CULLING_NONE, GM_CULLING_VARYINGS, GM_CULLING_VERTICES };
 enum gm_lists { GM_LISTS_NONE, GM_LISTS_FLAT, GM_LISTS_HIERARCHICAL };
 enum gm_hidden_surfaces { GM_HIDDEN_NONE, GM_HIDDEN_LOW_RESOLUTION, GM_HIDDEN_REMOVAL };
 enum gm_direct { GM_DIRECT_NEVER, GM_DIRECT_AUTO, GM_DIRECT_ALWAYS };

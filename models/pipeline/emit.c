@@ -1,0 +1,240 @@
+#include "models/pipeline/emit.h"
+
+gm_owner gm_emit_owner(const struct gm_emitter *emitter, uint32_t resource, enum gm_cause cause)
+{
+    return gm_owner_of(gm_account_find(emitter->pipeline->accounts, emitter->command, resource), cause,
+                       false);
+}
+
+gm_owner gm_emit_scratch_owner(const struct gm_emitter *emitter, enum gm_scratch scratch, enum gm_cause cause)
+{
+    return gm_emit_owner(emitter, emitter->pipeline->trace->resource_count + scratch, cause);
+}
+
+static bool packet_is_empty(const struct gm_emitter *emitter)
+{
+    const struct gm_packet *packet = &emitter->packet;
+    const GArray *ends = emitter->stream->ends;
+    size_t start = ends->len ? g_array_index(ends, size_t, ends->len - 1) : 0;
+    return start == emitter->stream->access_count &&
+           !(packet->invocations | packet->primitives | packet->pixels | packet->tiles) &&
+           packet->cycles == 0;
+}
+
+void gm_emit_packet(struct gm_emitter *emitter, enum gm_queue queue, uint8_t flags, uint32_t after)
+{
+    if (!packet_is_empty(emitter)) {
+        g_array_append_val(emitter->stream->packets, emitter->packet);
+        gm_stream_end_packet(emitter->stream);
+        emitter->closed[emitter->packet.queue]++;
+    }
+    emitter->packet = (struct gm_packet){.queue = (uint8_t)queue, .flags = flags, .after = after};
+    emitter->packet_bytes = 0;
+}
+
+void gm_emit_packet_after(struct gm_emitter *emitter, enum gm_queue queue, uint8_t flags,
+                          enum gm_queue producer)
+{
+    gm_emit_packet(emitter, queue, flags, 0);
+    emitter->packet.after = emitter->closed[producer];
+}
+
+static inline void push(struct gm_emitter *emitter, struct gm_route route, uint32_t chunk, uint32_t granules,
+                        uint32_t bytes)
+{
+    gm_stream_push(emitter->stream, (struct gm_access){chunk, granules, route.owner, (uint16_t)bytes,
+                                                       (uint8_t)route.op, (uint8_t)route.level});
+    emitter->packet_bytes += bytes;
+}
+
+void gm_gather_flush(struct gm_emitter *emitter, struct gm_gather *gather)
+{
+    if (gather->granules)
+        push(emitter, gather->route, gather->chunk, gather->granules,
+             emitter->exact ? gather->bytes : gm_bit_count(gather->granules) * GM_GRANULE_BYTES);
+    gather->granules = gather->bytes = 0;
+}
+
+void gm_emit_range(struct gm_emitter *emitter, struct gm_route route, uint64_t address, uint64_t size_bytes)
+{
+    struct gm_gather gather = {.route = route};
+    gm_gather(emitter, &gather, address, size_bytes);
+    gm_gather_flush(emitter, &gather);
+}
+
+void gm_emit_long_range(struct gm_emitter *emitter, struct gm_route route, uint64_t address,
+                        uint64_t size_bytes)
+{
+    for (uint64_t end = address + size_bytes; address < end;) {
+        uint64_t next = MIN(end, (address / GM_CHUNK_BYTES + 1) * GM_CHUNK_BYTES);
+        gm_emit_pace(emitter);
+        gm_emit_range(emitter, route, address, next - address);
+        address = next;
+    }
+}
+
+void gm_emit_range_op(struct gm_emitter *emitter, struct gm_route route, uint64_t address,
+                      uint64_t size_bytes)
+{
+    push(emitter, route, (uint32_t)(address / GM_CHUNK_BYTES),
+         (uint32_t)(gm_round_up(size_bytes, GM_CHUNK_BYTES) / GM_CHUNK_BYTES), 0);
+}
+
+/* Z order swaps the middle two bits of each block's number. */
+static uint32_t places_of(const struct gm_image *image, uint32_t blocks)
+{
+    return image->morton ? (blocks & 0xc3c3) | (blocks & 0x0c0c) << 2 | (blocks & 0x3030) >> 2 : blocks;
+}
+
+static uint32_t take_run(uint32_t *bits, uint32_t *length)
+{
+    uint32_t first = (uint32_t)__builtin_ctz(*bits);
+    *length = (uint32_t)__builtin_ctz(~(*bits >> first));
+    *bits &= ~gm_bit_range(first, first + *length);
+    return first;
+}
+
+static uint64_t gather_tiled(struct gm_emitter *emitter, struct gm_gather *gather,
+                             const struct gm_image *image, struct gm_cell cell, uint32_t blocks,
+                             uint64_t asked_bytes)
+{
+    uint64_t address = gm_cell_address(image, cell.layer, cell.x, cell.y);
+    for (uint32_t places = places_of(image, blocks), length; places;) {
+        uint64_t first = take_run(&places, &length);
+        asked_bytes = gm_gather_part(emitter, gather, address + first * image->block_bytes,
+                                     (uint64_t)length * image->block_bytes, asked_bytes);
+    }
+    return asked_bytes;
+}
+
+static uint64_t gather_linear(struct gm_emitter *emitter, struct gm_gather *gather,
+                              const struct gm_image *image, struct gm_cell cell, uint32_t blocks,
+                              uint64_t asked_bytes)
+{
+    uint32_t block_rows = image->block_height_px / image->element_height_px,
+             block_row_bytes = image->block_bytes / block_rows;
+    uint32_t first_row = cell.y * 4 * block_rows;
+    uint32_t rows = MIN(4 * block_rows, gm_divide_up(image->height_px, image->element_height_px) - first_row);
+    for (uint32_t row = 0; row < rows; row++) {
+        uint64_t address =
+            image->address + cell.layer * image->layer_bytes + (uint64_t)(first_row + row) * image->row_bytes;
+        for (uint32_t columns = blocks >> 4 * (row / block_rows) & 15, length; columns;) {
+            uint64_t offset = (uint64_t)(4 * cell.x + take_run(&columns, &length)) * block_row_bytes;
+            uint64_t end = MIN(offset + (uint64_t)length * block_row_bytes, image->row_bytes);
+            asked_bytes =
+                gm_gather_part(emitter, gather, address + offset, end - MIN(offset, end), asked_bytes);
+        }
+    }
+    return asked_bytes;
+}
+
+void gm_emit_blocks(struct gm_emitter *emitter, struct gm_route route, const struct gm_image *image,
+                    struct gm_cell cell, uint32_t blocks, uint64_t asked_bytes)
+{
+    struct gm_gather gather = {.route = route};
+    uint64_t before;
+    /* Primitives that overlap ask for the same blocks more than once. */
+    do {
+        before = asked_bytes;
+        asked_bytes = (image->row_bytes ? gather_linear : gather_tiled)(emitter, &gather, image, cell, blocks,
+                                                                        asked_bytes);
+        gm_gather_flush(emitter, &gather);
+    } while (emitter->exact && asked_bytes && asked_bytes < before);
+}
+
+void gm_emit_write(struct gm_emitter *emitter, struct gm_route route, const struct gm_image *image,
+                   struct gm_cell cell, uint32_t blocks, uint32_t whole, uint64_t asked_bytes)
+{
+    uint32_t partial = blocks & ~whole;
+    uint64_t partial_bytes =
+        !partial
+            ? 0
+            : asked_bytes - MIN(asked_bytes, (uint64_t)gm_bit_count(blocks & whole) * image->block_bytes);
+    if (blocks & whole)
+        gm_emit_blocks(emitter, (struct gm_route){route.owner, GM_OP_WRITE, route.level}, image, cell,
+                       blocks & whole, asked_bytes - partial_bytes);
+    if (partial)
+        gm_emit_blocks(emitter, (struct gm_route){route.owner, GM_OP_UPDATE, route.level}, image, cell,
+                       partial, partial_bytes);
+}
+
+/* Nearly every image has blocks of 4x4 pixels, and dividing by a constant is several times faster. */
+static inline uint32_t in_blocks(uint32_t extent_px, uint32_t block_px)
+{
+    return block_px == 4 ? extent_px / 4 : block_px == 8 ? extent_px / 8 : extent_px / block_px;
+}
+
+/* The blocks of a cell in a box given in blocks. */
+static uint32_t mask_of(struct gm_cell cell, struct gm_box blocks)
+{
+    struct gm_box in =
+        gm_box_meet(blocks, (struct gm_box){4 * cell.x, 4 * cell.y, 4 * cell.x + 4, 4 * cell.y + 4});
+    if (in.x0 >= in.x1 || in.y0 >= in.y1)
+        return 0;
+    return gm_bit_range(in.x0 % 4, in.x1 - 4 * cell.x) * 0x1111U &
+           gm_bit_range(4 * (in.y0 % 4), 4 * (in.y1 - 4 * cell.y));
+}
+
+static struct gm_box touched_blocks(const struct gm_image *image, struct gm_box box)
+{
+    uint32_t width_px = image->block_width_px, height_px = image->block_height_px;
+    return (struct gm_box){in_blocks(box.x0, width_px), in_blocks(box.y0, height_px),
+                           in_blocks(box.x1 + width_px - 1, width_px),
+                           in_blocks(box.y1 + height_px - 1, height_px)};
+}
+
+/* A block that hangs over the image's edge is whole once the part inside is. */
+static struct gm_box whole_blocks(const struct gm_image *image, struct gm_box box)
+{
+    uint32_t width_px = image->block_width_px, height_px = image->block_height_px;
+    return (struct gm_box){in_blocks(box.x0 + width_px - 1, width_px),
+                           in_blocks(box.y0 + height_px - 1, height_px),
+                           in_blocks(box.x1 + (box.x1 == image->width_px ? width_px - 1 : 0), width_px),
+                           in_blocks(box.y1 + (box.y1 == image->height_px ? height_px - 1 : 0), height_px)};
+}
+
+uint32_t gm_box_blocks(const struct gm_image *image, struct gm_cell cell, struct gm_box box)
+{
+    return mask_of(cell, touched_blocks(image, box));
+}
+
+uint32_t gm_box_bytes(const struct gm_image *image, struct gm_cell cell, struct gm_box box)
+{
+    box = gm_box_meet(box, gm_cell_box(image, cell));
+    if (image->element_width_px > 1 && gm_box_pixels(box))
+        box = (struct gm_box){box.x0 / image->element_width_px, box.y0 / image->element_height_px,
+                              gm_divide_up(box.x1, image->element_width_px),
+                              gm_divide_up(box.y1, image->element_height_px)};
+    return (uint32_t)gm_box_pixels(box) * image->element_bytes;
+}
+
+struct gm_box gm_box_cells(const struct gm_image *image, struct gm_box box)
+{
+    if (!gm_box_pixels(box))
+        return (struct gm_box){0};
+    struct gm_box blocks = touched_blocks(image, box);
+    return (struct gm_box){blocks.x0 / 4, blocks.y0 / 4, (blocks.x1 + 3) / 4, (blocks.y1 + 3) / 4};
+}
+
+void gm_emit_box_in_cell(struct gm_emitter *emitter, struct gm_route route, const struct gm_image *image,
+                         struct gm_cell cell, struct gm_box box, uint64_t asked_bytes)
+{
+    uint32_t blocks = gm_box_blocks(image, cell, box);
+    if (route.op == GM_OP_WRITE)
+        gm_emit_write(emitter, route, image, cell, blocks, mask_of(cell, whole_blocks(image, box)),
+                      asked_bytes);
+    else
+        gm_emit_blocks(emitter, route, image, cell, blocks, asked_bytes);
+}
+
+void gm_emit_box(struct gm_emitter *emitter, struct gm_route route, const struct gm_image *image,
+                 uint32_t layer, struct gm_box box)
+{
+    struct gm_box cells = gm_box_cells(image, box);
+    GM_EACH_CELL(cell, layer, cells)
+    {
+        gm_emit_pace(emitter);
+        gm_emit_box_in_cell(emitter, route, image, cell, box,
+                            emitter->exact ? gm_box_bytes(image, cell, box) : 0);
+    }
+}

@@ -1,0 +1,160 @@
+/* The emitter turns ranges of bytes and blocks of images into a stream's accesses, and cuts them into
+ * packets. */
+#ifndef GM_PIPELINE_EMIT_H
+#define GM_PIPELINE_EMIT_H
+
+#include "models/pipeline/model.h"
+
+/* All of an access but its place. */
+struct gm_route {
+    gm_owner owner;
+    enum gm_op op;
+    enum gm_level level;
+};
+
+struct gm_emitter {
+    const struct gm_pipeline *pipeline;
+    uint32_t command;
+    bool exact; /* no line granularity: count the bytes asked for */
+    struct gm_stream *stream;
+    struct gm_command_notes *notes;
+    struct gm_packet packet; /* the open one; add its work directly */
+    uint64_t packet_bytes;
+    uint32_t closed[GM_QUEUE_COUNT];
+};
+
+/* Pixels [x0, x1) x [y0, y1). */
+struct gm_box {
+    uint32_t x0, y0, x1, y1;
+};
+
+struct gm_cell {
+    uint32_t layer, x, y;
+};
+
+static inline struct gm_box gm_box_of(struct gm_rect rect)
+{
+    return (struct gm_box){(uint32_t)MAX(rect.x_px, 0), (uint32_t)MAX(rect.y_px, 0),
+                           (uint32_t)MAX((int64_t)rect.x_px + rect.width_px, 0),
+                           (uint32_t)MAX((int64_t)rect.y_px + rect.height_px, 0)};
+}
+
+static inline struct gm_box gm_box_meet(struct gm_box a, struct gm_box b)
+{
+    return (struct gm_box){MAX(a.x0, b.x0), MAX(a.y0, b.y0), MIN(a.x1, b.x1), MIN(a.y1, b.y1)};
+}
+
+static inline uint64_t gm_box_pixels(struct gm_box box)
+{
+    return box.x0 < box.x1 && box.y0 < box.y1 ? (uint64_t)(box.x1 - box.x0) * (box.y1 - box.y0) : 0;
+}
+
+static inline struct gm_box gm_image_box(const struct gm_image *image)
+{
+    return (struct gm_box){0, 0, image->width_px, image->height_px};
+}
+
+static inline struct gm_box gm_cell_box(const struct gm_image *image, struct gm_cell cell)
+{
+    uint32_t width_px = 4 * image->block_width_px, height_px = 4 * image->block_height_px;
+    return (struct gm_box){cell.x * width_px, cell.y * height_px, (cell.x + 1) * width_px,
+                           (cell.y + 1) * height_px};
+}
+
+/* The blocks of the cell that the box touches, and the bytes of the elements that it touches there. */
+uint32_t gm_box_blocks(const struct gm_image *image, struct gm_cell cell, struct gm_box box);
+uint32_t gm_box_bytes(const struct gm_image *image, struct gm_cell cell, struct gm_box box);
+
+/* The owner for this command's use of a resource, or of unnamed memory. */
+gm_owner gm_emit_owner(const struct gm_emitter *emitter, uint32_t resource, enum gm_cause cause);
+gm_owner gm_emit_scratch_owner(const struct gm_emitter *emitter, enum gm_scratch scratch,
+                               enum gm_cause cause);
+
+static inline gm_owner gm_owner_estimating(gm_owner owner, bool estimated)
+{
+    return gm_owner_of(gm_owner_account(owner), gm_owner_cause(owner), estimated);
+}
+
+/* Closes the open packet, unless it is empty, and opens another. */
+void gm_emit_packet(struct gm_emitter *emitter, enum gm_queue queue, uint8_t flags, uint32_t after);
+
+/* Opens a packet that waits for every packet so far of the queue that feeds it. */
+void gm_emit_packet_after(struct gm_emitter *emitter, enum gm_queue queue, uint8_t flags,
+                          enum gm_queue producer);
+
+/* Goes on in a new packet like the open one if that is full. */
+static inline void gm_emit_pace(struct gm_emitter *emitter)
+{
+    const struct gm_packet *packet = &emitter->packet;
+    if (emitter->packet_bytes + packet->pixels >= emitter->pipeline->config.common.packet_bytes)
+        gm_emit_packet(emitter, (enum gm_queue)packet->queue, packet->flags, packet->after);
+}
+
+/* Gathers nearby ranges of one route into one access for each chunk. */
+struct gm_gather {
+    struct gm_route route;
+    uint32_t chunk, granules, bytes;
+};
+
+void gm_gather_flush(struct gm_emitter *emitter, struct gm_gather *gather);
+
+/* Touches [address, address + size_bytes). Of `asked_bytes`, as many as fit count as asked for; returns the
+ * rest. */
+static inline uint64_t gm_gather_part(struct gm_emitter *emitter, struct gm_gather *gather, uint64_t address,
+                                      uint64_t size_bytes, uint64_t asked_bytes)
+{
+    while (size_bytes) {
+        uint32_t chunk = (uint32_t)(address / GM_CHUNK_BYTES), offset = (uint32_t)(address % GM_CHUNK_BYTES);
+        uint32_t part = (uint32_t)MIN(size_bytes, GM_CHUNK_BYTES - offset),
+                 asked = (uint32_t)MIN(asked_bytes, part);
+        if (chunk != gather->chunk || (emitter->exact && gather->bytes + asked > GM_CHUNK_BYTES))
+            gm_gather_flush(emitter, gather);
+        gather->chunk = chunk;
+        gather->granules |=
+            gm_bit_range(offset / GM_GRANULE_BYTES, (offset + part - 1) / GM_GRANULE_BYTES + 1);
+        gather->bytes += asked;
+        address += part;
+        size_bytes -= part;
+        asked_bytes -= asked;
+    }
+    return asked_bytes;
+}
+
+static inline void gm_gather(struct gm_emitter *emitter, struct gm_gather *gather, uint64_t address,
+                             uint64_t size_bytes)
+{
+    gm_gather_part(emitter, gather, address, size_bytes, size_bytes);
+}
+
+void gm_emit_range(struct gm_emitter *emitter, struct gm_route route, uint64_t address, uint64_t size_bytes);
+
+/* The same for a range of any length, over as many packets as it needs. */
+void gm_emit_long_range(struct gm_emitter *emitter, struct gm_route route, uint64_t address,
+                        uint64_t size_bytes);
+
+/* An op on whole chunks, such as a drop. */
+void gm_emit_range_op(struct gm_emitter *emitter, struct gm_route route, uint64_t address,
+                      uint64_t size_bytes);
+
+/* Blocks of one cell. `asked_bytes` counts only without line granularity, and may exceed the blocks' size. */
+void gm_emit_blocks(struct gm_emitter *emitter, struct gm_route route, const struct gm_image *image,
+                    struct gm_cell cell, uint32_t blocks, uint64_t asked_bytes);
+
+/* A write that overwrites the blocks in `whole` and updates the rest. */
+void gm_emit_write(struct gm_emitter *emitter, struct gm_route route, const struct gm_image *image,
+                   struct gm_cell cell, uint32_t blocks, uint32_t whole, uint64_t asked_bytes);
+
+/* The part of a box that lies in one cell, or all of a box. The box lies inside the image. */
+void gm_emit_box_in_cell(struct gm_emitter *emitter, struct gm_route route, const struct gm_image *image,
+                         struct gm_cell cell, struct gm_box box, uint64_t asked_bytes);
+void gm_emit_box(struct gm_emitter *emitter, struct gm_route route, const struct gm_image *image,
+                 uint32_t layer, struct gm_box box);
+
+/* The cells that a box touches, as a box of cells. */
+struct gm_box gm_box_cells(const struct gm_image *image, struct gm_box box);
+
+#define GM_EACH_CELL(cell, layer, cells)                                                             \
+    for (struct gm_cell cell = {(layer), (cells).x0, (cells).y0}; (cell).y < (cells).y1; (cell).y++) \
+        for ((cell).x = (cells).x0; (cell).x < (cells).x1; (cell).x++)
+
+#endif

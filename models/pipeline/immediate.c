@@ -1,0 +1,142 @@
+#include "models/pipeline/immediate.h"
+
+#include "models/pipeline/shade.h"
+#include "models/pipeline/transfer.h"
+
+/* Hierarchical depth keeps four bytes for each 8x8 pixels. */
+#define COARSE_DEPTH_CELL_BYTES 16U
+
+uint32_t gm_immediate_needs(const struct gm_pipeline_config *config)
+{
+    return config->imr.hierarchical_depth ? GM_NEED_TESTED : 0;
+}
+
+void gm_front_rewind(struct gm_front *front, struct gm_box scissor, uint32_t layer)
+{
+    gm_fetcher_forget(&front->fetcher);
+    front->scissor = scissor;
+    front->layer = layer;
+    front->draw = front->primitive = 0;
+}
+
+static uint32_t primitives_in_reach(const struct gm_front *front)
+{
+    const struct gm_pass_run *run = front->fetcher.run;
+    const struct gm_draw *draw = &run->pass->draws[front->draw];
+    bool reaches =
+        front->layer == GM_ALL ||
+        (front->layer == draw->layer && gm_box_pixels(gm_box_meet(gm_box_of(draw->scissor), front->scissor)));
+    return reaches ? gm_submitted_primitives(run, front->draw) : 0;
+}
+
+static bool front_is_past(const struct gm_front *front, uint32_t end_primitive)
+{
+    const struct gm_pass_run *run = front->fetcher.run;
+    if (end_primitive == GM_ALL)
+        return front->draw == run->pass->draw_count;
+    const struct gm_primitive *last = &run->raster->primitives[end_primitive - 1];
+    return front->draw > last->draw || (front->draw == last->draw && front->primitive > last->number);
+}
+
+void gm_front_advance(struct gm_front *front, uint32_t end_primitive)
+{
+    struct gm_pass_run *run = front->fetcher.run;
+    if (front_is_past(front, end_primitive))
+        return;
+    do {
+        gm_emit_packet(run->emitter, GM_QUEUE_GEOMETRY, 0, 0);
+        uint32_t total = primitives_in_reach(front);
+        uint32_t end = front->primitive + MIN(total - front->primitive, gm_packet_primitives(run));
+        gm_fetch_primitives(&front->fetcher, front->draw, front->primitive, end);
+        front->primitive = end == total ? 0 : end;
+        front->draw += end == total;
+    } while (!front_is_past(front, end_primitive));
+    gm_emit_packet_after(run->emitter, GM_QUEUE_FRAGMENT, 0, GM_QUEUE_GEOMETRY);
+}
+
+static void touch_coarse_depth(struct gm_pass_run *run, const struct gm_group *group,
+                               const struct gm_touch *touch)
+{
+    const struct gm_target *depth = &run->targets[0];
+    const struct gm_draw_plan *plan = &run->plans[gm_group_draw(run, group)];
+    if (!((plan->read_slots | plan->written_slots) >> GM_SLOT_DEPTH & 1))
+        return;
+    bool writes = touch->written && plan->written_slots >> GM_SLOT_DEPTH & 1;
+    struct gm_route route = {gm_owner_with_cause(depth->owner, GM_CAUSE_METADATA),
+                             writes ? GM_OP_UPDATE : GM_OP_READ, GM_LEVEL_DEPTH};
+    gm_emit_range(run->emitter, route,
+                  gm_side_address(run, depth, gm_target_cell(depth, gm_group_cell(run, group))),
+                  COARSE_DEPTH_CELL_BYTES);
+}
+
+void gm_draw_group(struct gm_pass_run *run, const struct gm_group *group, gm_keep_fn *keep, void *context)
+{
+    const struct gm_draw *draw = &run->pass->draws[gm_group_draw(run, group)];
+    struct gm_touch touches[GM_SLOT_COUNT];
+    if (draw->clears && run->config->common.free_clears)
+        return;
+    gm_emit_pace(run->emitter);
+    gm_group_touches(run, group, run->config->imr.hierarchical_depth, touches);
+    if (run->config->imr.hierarchical_depth)
+        touch_coarse_depth(run, group, &touches[0]);
+    gm_shade_group(run, group,
+                   gm_draw_shading(run, draw, GM_SHADE_EARLY, run->config->imr.hierarchical_depth));
+    keep(context, group, touches);
+}
+
+static void keep_in_memory(void *context, const struct gm_group *group, const struct gm_touch *touches)
+{
+    struct gm_pass_run *run = context;
+    struct gm_cell cell = gm_group_cell(run, group);
+    bool clears = run->pass->draws[gm_group_draw(run, group)].clears;
+    for (uint32_t i = 0; i < run->target_count; i++) {
+        const struct gm_target *target = &run->targets[i];
+        struct gm_route route = {.owner = clears ? gm_owner_with_cause(target->owner, GM_CAUSE_CLEAR)
+                                                 : target->owner,
+                                 .level = gm_target_cache(target)};
+        gm_emit_touch(run->emitter, &touches[i], target->sample_bytes, route, target->image,
+                      gm_target_cell(target, cell));
+    }
+}
+
+void gm_target_clear_in_memory(struct gm_pass_run *run, const struct gm_target *target)
+{
+    for (uint32_t layer = 0; target->load == GM_LOAD_CLEAR && layer < run->pass->layers; layer++)
+        gm_emit_clear(run->emitter, target->surface, target->image, target->attachment->view.layer + layer,
+                      run->area, gm_target_cache(target));
+}
+
+void gm_target_resolve_in_memory(struct gm_pass_run *run, const struct gm_target *target)
+{
+    if (!target->resolve)
+        return;
+    const struct gm_attachment *attachment = target->attachment;
+    struct gm_transfer resolve = {.from = {.view = attachment->view, .rect = run->pass->area},
+                                  .to = {.view = attachment->resolve, .rect = run->pass->area},
+                                  .depth = !target->surface->plane,
+                                  .stencil = target->surface->plane};
+    resolve.from.view.layer_count = resolve.to.view.layer_count = run->pass->layers;
+    gm_emit_range_op(run->emitter, (struct gm_route){target->owner, GM_OP_FLUSH, gm_target_cache(target)}, 0,
+                     0);
+    gm_emit_copy(run->emitter, &resolve, GM_CAUSE_RESOLVE);
+}
+
+void gm_run_immediate(struct gm_pass_run *run)
+{
+    struct gm_ordering ordering = gm_ordering_of(run, GM_BATCH_SMALL);
+    struct gm_groups groups = gm_ordering_take(&ordering, run->raster->primitive_count);
+    struct gm_front front = {.fetcher = gm_fetcher_of(run, false), .layer = GM_ALL};
+    for (uint32_t i = 0; i < run->target_count; i++)
+        gm_target_clear_in_memory(run, &run->targets[i]);
+    for (const struct gm_group *group = groups.items; group < groups.items + groups.count; group++) {
+        gm_front_advance(&front, ordering.batch_ends[group->batch]);
+        gm_draw_group(run, group, keep_in_memory, run);
+    }
+    gm_front_advance(&front, GM_ALL);
+    for (uint32_t i = 0; i < run->target_count; i++)
+        gm_target_resolve_in_memory(run, &run->targets[i]);
+    run->emitter->notes->strategy = "immediate";
+    gm_fetcher_clear(&front.fetcher);
+    g_free(groups.items);
+    gm_ordering_clear(&ordering);
+}

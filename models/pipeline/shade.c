@@ -1,0 +1,173 @@
+#include "models/pipeline/shade.h"
+
+#include "models/pipeline/transfer.h"
+#include "sim/trace/uses.h"
+
+/* Fragments whose footprints are found together. */
+#define FRAGMENTS_AT_ONCE 64U
+/* A vertex that samples a texture reads at most a bilinear quad. */
+#define TEXELS_PER_VERTEX 4.0
+
+enum gm_shading gm_draw_shading(const struct gm_pass_run *run, const struct gm_draw *draw,
+                                enum gm_shading early, bool coarse_depth)
+{
+    if (draw->depth_export)
+        return GM_SHADE_COVERED;
+    if (early > GM_SHADE_EARLY)
+        return early;
+    bool discards = draw->may_discard || draw->discard > 0;
+    if (run->config->imr.early_depth && !(discards && (draw->depth_write || gm_draw_writes_stencil(draw))))
+        return early;
+    return coarse_depth ? GM_SHADE_TESTED : GM_SHADE_COVERED;
+}
+
+static uint32_t binding_count(const struct gm_draw *draw)
+{
+    return draw->textures.count + draw->reads.count + draw->stores.count;
+}
+
+/* Binding `index` of a draw's textures, reads and stores, and how it is accessed. */
+static const struct gm_binding *binding_at(const struct gm_draw *draw, const struct gm_draw_plan *plan,
+                                           uint32_t index, struct gm_route *route)
+{
+    *route = (struct gm_route){plan->owners[index], GM_OP_READ, GM_LEVEL_TEXTURE};
+    if (index < draw->textures.count)
+        return &draw->textures.items[index];
+    index -= draw->textures.count;
+    if (index < draw->reads.count)
+        return &draw->reads.items[index];
+    *route = (struct gm_route){route->owner, GM_OP_WRITE, GM_LEVEL_L2};
+    return &draw->stores.items[index - draw->reads.count];
+}
+
+/* Marks the elements of a cell that the box touches, and returns the bytes of those not marked before. */
+static uint32_t mark_texels(struct gm_pass_run *run, const struct gm_image *image, struct gm_cell cell,
+                            struct gm_box box)
+{
+    enum { ROWS = 16 };
+    gpointer key = GSIZE_TO_POINTER(image->address + cell.layer * image->layer_bytes + image->element_bytes);
+    uint16_t *rows = g_hash_table_lookup(run->texels_read, key);
+    if (!rows) {
+        rows = g_new0(uint16_t, (size_t)image->width_cells * image->height_cells * ROWS);
+        g_hash_table_insert(run->texels_read, key, rows);
+    }
+    rows += ((size_t)cell.y * image->width_cells + cell.x) * ROWS;
+    struct gm_box frame = gm_cell_box(image, cell), in = gm_box_meet(box, frame);
+    uint32_t columns = gm_bit_range((in.x0 - frame.x0) / image->element_width_px,
+                                    gm_divide_up(in.x1 - frame.x0, image->element_width_px));
+    uint32_t count = 0, end = gm_divide_up(in.y1 - frame.y0, image->element_height_px);
+    for (uint32_t row = (in.y0 - frame.y0) / image->element_height_px; row < end; row++) {
+        count += gm_bit_count(columns & ~(uint32_t)rows[row]);
+        rows[row] |= (uint16_t)columns;
+    }
+    return count * image->element_bytes;
+}
+
+static void emit_texels(struct gm_pass_run *run, struct gm_route route, const struct gm_surface *surface,
+                        struct gm_texel_rect rect)
+{
+    const struct gm_image *image = &surface->mips[rect.mip];
+    struct gm_box box = {rect.x0, rect.y0, rect.x1, rect.y1}, cells = gm_box_cells(image, box);
+    bool once = run->config->common.perfect_reuse && route.op == GM_OP_READ;
+    GM_EACH_CELL(cell, rect.layer, cells)
+    {
+        uint32_t bytes = once                  ? mark_texels(run, image, cell, box)
+                         : run->emitter->exact ? gm_box_bytes(image, cell, box)
+                                               : 1;
+        if (bytes)
+            gm_emit_box_in_cell(run->emitter, route, image, cell, box, bytes);
+    }
+}
+
+static uint32_t shaded_pixels(const struct gm_fragment *fragment, enum gm_shading shading,
+                              uint32_t covered_px)
+{
+    switch (shading) {
+    case GM_SHADE_COVERED:
+        return covered_px;
+    case GM_SHADE_TESTED:
+        return MAX(fragment->early_px,
+                   covered_px * gm_bit_count(fragment->tested) / gm_bit_count(fragment->covered));
+    case GM_SHADE_UNCULLED:
+        return fragment->early_px * gm_bit_count(fragment->unculled) / gm_bit_count(fragment->early);
+    case GM_SHADE_VISIBLE:
+        return fragment->visible_px;
+    default:
+        return fragment->early_px;
+    }
+}
+
+struct shaded {
+    const struct gm_fragment *fragments[FRAGMENTS_AT_ONCE];
+    uint16_t blocks[FRAGMENTS_AT_ONCE];
+    uint32_t count, pixels;
+};
+
+static void run_shader(struct gm_pass_run *run, uint32_t draw_index, const struct shaded *shaded)
+{
+    const struct gm_draw *draw = &run->pass->draws[draw_index];
+    struct gm_draw_plan *plan = &run->plans[draw_index];
+    struct gm_emitter *emitter = run->emitter;
+    struct gm_texel_rect rects[GM_MAX_TEXEL_RECTS];
+    for (uint32_t i = 0; i < binding_count(draw); i++) {
+        struct gm_route route;
+        const struct gm_binding *binding = binding_at(draw, plan, i, &route);
+        const struct gm_surface *surface = gm_layout_surface(emitter->pipeline->layout, binding->resource, 0);
+        if (binding->vertex_stage)
+            continue;
+        if (!surface->mips) {
+            if (!plan->began)
+                gm_emit_binding(emitter, binding, route, 1);
+            continue;
+        }
+        uint32_t count =
+            gm_footprint(run->sampler, binding, shaded->fragments, shaded->blocks, shaded->count, rects);
+        for (uint32_t j = 0; j < count; j++)
+            emit_texels(run, route, surface, rects[j]);
+        emitter->packet.texels += shaded->pixels;
+    }
+    plan->began = true;
+    emitter->notes->pixels_shaded += shaded->pixels;
+    if (draw->shader_cycles < 0)
+        emitter->packet.invocations += shaded->pixels;
+    else
+        emitter->packet.cycles += (float)(shaded->pixels * draw->shader_cycles);
+}
+
+void gm_shade_group(struct gm_pass_run *run, const struct gm_group *group, enum gm_shading shading)
+{
+    uint32_t draw = gm_group_draw(run, group), sample_shift = (uint32_t)__builtin_ctz(run->pass->samples);
+    const struct gm_fragment *fragment = &run->raster->fragments[group->first],
+                             *end = fragment + group->count;
+    while (fragment < end) {
+        struct shaded shaded;
+        shaded.count = shaded.pixels = 0;
+        for (; fragment < end && shaded.count < FRAGMENTS_AT_ONCE; fragment++) {
+            uint32_t covered_px = (fragment->covered_samples + run->pass->samples - 1) >> sample_shift;
+            uint16_t blocks = gm_shaded_blocks(fragment, shading);
+            if (!blocks)
+                continue;
+            shaded.pixels += shaded_pixels(fragment, shading, covered_px);
+            shaded.fragments[shaded.count] = fragment;
+            shaded.blocks[shaded.count++] = blocks;
+        }
+        run->emitter->packet.pixels += shaded.pixels;
+        if (shaded.count && run->plans[draw].shades)
+            run_shader(run, draw, &shaded);
+    }
+}
+
+void gm_shade_vertex_bindings(struct gm_pass_run *run, uint32_t draw_index)
+{
+    const struct gm_draw *draw = &run->pass->draws[draw_index];
+    for (uint32_t i = 0; i < binding_count(draw); i++) {
+        struct gm_route route;
+        const struct gm_binding *binding = binding_at(draw, &run->plans[draw_index], i, &route);
+        const struct gm_resource *resource = &run->emitter->pipeline->trace->resources[binding->resource];
+        if (!binding->vertex_stage)
+            continue;
+        double texels = (double)resource->width_px * resource->height_px * resource->layers;
+        double sampled = TEXELS_PER_VERTEX * draw->vertices * draw->instances;
+        gm_emit_binding(run->emitter, binding, route, resource->format ? MIN(1, sampled / texels) : 1);
+    }
+}

@@ -1,0 +1,24 @@
+/* What shaders read and write: textures, storage images and buffers. */
+#ifndef GM_PIPELINE_SHADE_H
+#define GM_PIPELINE_SHADE_H
+
+#include "models/pipeline/pass.h"
+
+/* What a draw shades where depth is tested early, if it allows that, and else late. */
+enum gm_shading gm_draw_shading(const struct gm_pass_run *run, const struct gm_draw *draw,
+                                enum gm_shading early, bool coarse_depth);
+
+static inline uint16_t gm_shaded_blocks(const struct gm_fragment *fragment, enum gm_shading shading)
+{
+    const uint16_t masks[] = {fragment->covered, fragment->tested, fragment->early, fragment->unculled,
+                              fragment->visible};
+    return masks[shading];
+}
+
+/* Adds a group's work to the open packet, and emits its shader's accesses. */
+void gm_shade_group(struct gm_pass_run *run, const struct gm_group *group, enum gm_shading shading);
+
+/* Emits what a draw's geometry stages access, beside vertices and indices. */
+void gm_shade_vertex_bindings(struct gm_pass_run *run, uint32_t draw_index);
+
+#endif

@@ -1,0 +1,82 @@
+#include "models/pipeline/tiling.h"
+
+/* Of one pixel of the first `count` targets. */
+static uint64_t pixel_bytes(const struct gm_pass_run *run, uint32_t count)
+{
+    const struct gm_tile_config *tile = &run->config->tile;
+    uint64_t bytes = 0;
+    for (const struct gm_target *target = run->targets; target < run->targets + count; target++)
+        if (!(target->slots & GM_DEPTH_SLOTS))
+            bytes += MAX(target->sample_bytes, tile->min_color_bytes);
+        else if (tile->depth_in_budget)
+            bytes += target->sample_bytes;
+    return MAX(bytes * run->pass->samples, 1);
+}
+
+static uint32_t power_of_two_below(uint32_t value)
+{
+    return 1U << (g_bit_storage(value) - 1);
+}
+
+static void halve_to_fit(const struct gm_pass_run *run, uint64_t max_pixels, struct gm_tiling *tiling)
+{
+    uint32_t width_px = power_of_two_below(run->config->tile.max_width_px);
+    uint32_t height_px = power_of_two_below(run->config->tile.max_height_px);
+    while ((uint64_t)width_px * height_px > max_pixels)
+        *(height_px >= width_px ? &height_px : &width_px) /= 2;
+    tiling->width_px = width_px;
+    tiling->height_px = height_px;
+    tiling->grid = gm_grid_over(run, width_px, height_px);
+    tiling->subtiles = MAX(GM_CELL_PX / width_px, 1) * MAX(GM_CELL_PX / height_px, 1);
+}
+
+struct gm_tiling gm_choose_tiling(const struct gm_pass_run *run)
+{
+    const struct gm_tile_config *tile = &run->config->tile;
+    bool splits = tile->sizing == GM_SIZING_SPLIT;
+    uint64_t min_pixels = MAX(tile->min_pixels, splits ? tile->align_width_px * GM_CELL_PX : 0);
+    struct gm_tiling tiling = {.subtiles = 1, .held_count = run->target_count};
+    while (tiling.held_count && pixel_bytes(run, tiling.held_count) * min_pixels > tile->memory_bytes)
+        tiling.held_count--;
+    uint64_t max_pixels = MAX(tile->memory_bytes / pixel_bytes(run, tiling.held_count), min_pixels);
+    if (!splits) {
+        halve_to_fit(run, max_pixels, &tiling);
+        return tiling;
+    }
+    tiling.grid =
+        gm_grid_split(run, max_pixels, (struct gm_box){0, 0, tile->max_width_px, tile->max_height_px},
+                      tile->align_width_px);
+    tiling.width_px = tiling.grid.width_cells * GM_CELL_PX;
+    tiling.height_px = tiling.grid.height_cells * GM_CELL_PX;
+    return tiling;
+}
+
+/* The attachment bytes that the draws would move in immediate order with no cache. */
+static double drawn_bytes(const struct gm_pass_run *run, const struct gm_target *target)
+{
+    double samples = 0;
+    for (uint32_t i = 0; i < run->pass->draw_count; i++) {
+        int accesses =
+            !!(run->plans[i].read_slots & target->slots) + !!(run->plans[i].written_slots & target->slots);
+        samples += (double)run->raster->draws[i].samples_passed * accesses;
+    }
+    return samples * target->sample_bytes;
+}
+
+/* Turnip's rule, from the samples that passed in the frame before: direct if that moves at most 1.1 times the
+ * tile loads and stores plus a tenth of the draws' bytes. */
+bool gm_prefers_direct(const struct gm_pass_run *run)
+{
+    if (run->config->tile.direct != GM_DIRECT_AUTO)
+        return run->config->tile.direct == GM_DIRECT_ALWAYS;
+    double pixels = (double)gm_box_pixels(run->area) * run->pass->layers, direct = 0, tiled = 0;
+    for (const struct gm_target *target = run->targets; target < run->targets + run->target_count; target++) {
+        if (target->memoryless)
+            return false;
+        double surface = pixels * target->image->element_bytes, drawn = drawn_bytes(run, target);
+        double resolved = target->resolve ? pixels * target->sample_bytes : 0;
+        direct += drawn + surface * ((target->load == GM_LOAD_CLEAR) + (target->resolve != NULL)) + resolved;
+        tiled += 1.1 * (surface * (gm_tile_loads(target) + gm_tile_stores(target)) + resolved) + 0.1 * drawn;
+    }
+    return direct <= tiled;
+}

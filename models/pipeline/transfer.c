@@ -1,0 +1,240 @@
+#include "models/pipeline/transfer.h"
+
+#include <math.h>
+
+/* Memory that is swept once: a range of a buffer, or a box of some layers of an image, cell by cell. */
+struct span {
+    struct gm_route route;
+    const struct gm_image *image; /* NULL for a buffer */
+    uint64_t address;             /* of a buffer's range */
+    struct gm_box box, cells;
+    struct gm_cell next;
+    uint64_t size_bytes, done_bytes;
+};
+
+static struct span buffer_span(struct gm_route route, uint64_t address, uint64_t size_bytes)
+{
+    return (struct span){.route = route, .address = address, .size_bytes = size_bytes};
+}
+
+static struct span image_span(struct gm_route route, const struct gm_image *image, struct gm_view view,
+                              struct gm_box box)
+{
+    struct span span = {.route = route, .image = image, .box = gm_box_meet(box, gm_image_box(image))};
+    span.cells = gm_box_cells(image, span.box);
+    span.next = (struct gm_cell){view.layer, span.cells.x0, span.cells.y0};
+    GM_EACH_CELL(cell, view.layer, span.cells)
+    span.size_bytes += gm_box_bytes(image, cell, span.box);
+    span.size_bytes *= MIN(view.layer_count, image->layers - MIN(view.layer, image->layers));
+    return span;
+}
+
+static void step_span(struct gm_emitter *emitter, struct span *span)
+{
+    uint64_t left_bytes = span->size_bytes - span->done_bytes;
+    if (!span->image) {
+        uint64_t address = span->address + span->done_bytes;
+        uint64_t bytes = MIN(left_bytes, GM_CHUNK_BYTES - address % GM_CHUNK_BYTES);
+        gm_emit_range(emitter, span->route, address, bytes);
+        span->done_bytes += bytes;
+        return;
+    }
+    uint64_t bytes = MIN(left_bytes, gm_box_bytes(span->image, span->next, span->box));
+    gm_emit_box_in_cell(emitter, span->route, span->image, span->next, span->box, bytes);
+    span->done_bytes += bytes;
+    if (++span->next.x < span->cells.x1)
+        return;
+    span->next.x = span->cells.x0;
+    if (++span->next.y == span->cells.y1)
+        span->next = (struct gm_cell){span->next.layer + 1, span->cells.x0, span->cells.y0};
+}
+
+/* Moves through all spans in step, as threads that read their inputs and write their outputs would. */
+static void sweep(struct gm_emitter *emitter, struct span *spans, size_t count, uint64_t threads,
+                  double cycles)
+{
+    uint64_t total_bytes = 0, started = 0;
+    for (size_t i = 0; i < count; i++)
+        total_bytes += spans[i].size_bytes;
+    uint64_t slices = MAX(total_bytes / emitter->pipeline->config.common.packet_bytes, threads >> 24) + 1;
+    for (uint64_t slice = 1; slice <= slices; slice++) {
+        double share = (double)slice / (double)slices;
+        for (size_t i = 0; i < count; i++)
+            while ((double)spans[i].done_bytes < share * (double)spans[i].size_bytes)
+                step_span(emitter, &spans[i]);
+        uint64_t starting = (uint64_t)(share * (double)threads) - started;
+        started += starting;
+        if (cycles < 0)
+            emitter->packet.invocations += (uint32_t)starting;
+        else
+            emitter->packet.cycles += (float)((double)starting * cycles);
+        if (slice < slices)
+            gm_emit_packet(emitter, (enum gm_queue)emitter->packet.queue, emitter->packet.flags,
+                           emitter->packet.after);
+    }
+}
+
+static struct span binding_span(const struct gm_emitter *emitter, const struct gm_binding *binding,
+                                struct gm_route route, double share)
+{
+    const struct gm_surface *surface = gm_layout_surface(emitter->pipeline->layout, binding->resource, 0);
+    struct span span = buffer_span(route, surface->address + binding->offset_bytes, binding->size_bytes);
+    if (surface->mips) {
+        const struct gm_image *image =
+            &surface->mips[binding->mip == GM_ALL ? binding->first_mip : binding->mip];
+        bool all = binding->layer == GM_ALL;
+        struct gm_view view = {.layer = all ? 0 : binding->layer, .layer_count = all ? image->layers : 1};
+        span = image_span(route, image, view, gm_image_box(image));
+    }
+    span.size_bytes = (uint64_t)llround((double)span.size_bytes * binding->fraction * share);
+    return span;
+}
+
+void gm_emit_binding(struct gm_emitter *emitter, const struct gm_binding *binding, struct gm_route route,
+                     double share)
+{
+    struct span span = binding_span(emitter, binding, route, share);
+    sweep(emitter, &span, 1, 0, 0);
+}
+
+static void emit_dispatch(struct gm_emitter *emitter, const struct gm_dispatch *dispatch)
+{
+    uint32_t count = dispatch->reads.count + dispatch->writes.count;
+    g_autofree struct span *spans = g_new(struct span, count);
+    uint64_t written_elements = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        bool writes = i >= dispatch->reads.count;
+        const struct gm_binding *binding =
+            writes ? &dispatch->writes.items[i - dispatch->reads.count] : &dispatch->reads.items[i];
+        gm_owner owner = gm_owner_estimating(gm_emit_owner(emitter, binding->resource, GM_CAUSE_STORAGE),
+                                             binding->estimated);
+        spans[i] = binding_span(emitter, binding,
+                                (struct gm_route){owner, writes ? GM_OP_WRITE : GM_OP_READ,
+                                                  writes ? GM_LEVEL_L2 : GM_LEVEL_TEXTURE},
+                                1);
+        if (writes)
+            written_elements = MAX(
+                written_elements, spans[i].size_bytes / (spans[i].image ? spans[i].image->element_bytes : 4));
+    }
+    sweep(emitter, spans, count, dispatch->threads ? dispatch->threads : written_elements,
+          dispatch->shader_cycles);
+}
+
+/* Empty where the region is absent or has no such plane. */
+static struct span region_span(const struct gm_emitter *emitter, const struct gm_region *region,
+                               uint32_t plane, enum gm_op op, enum gm_cause cause)
+{
+    if (region->view.resource == GM_NONE)
+        return (struct span){0};
+    const struct gm_surface *surface =
+        gm_layout_surface(emitter->pipeline->layout, region->view.resource, plane);
+    struct gm_route route = {gm_emit_owner(emitter, surface->resource, cause), op, GM_LEVEL_L2};
+    if (surface->mips)
+        return image_span(route, &surface->mips[region->view.mip], region->view, gm_box_of(region->rect));
+    return buffer_span(route, surface->address + region->offset_bytes, plane ? 0 : region->size_bytes);
+}
+
+static bool writes_plane(const struct gm_emitter *emitter, const struct gm_transfer *transfer, uint32_t plane)
+{
+    const struct gm_format *format = emitter->pipeline->trace->resources[transfer->to.view.resource].format;
+    if (!format || !format->stencil_plane_bytes)
+        return plane == 0;
+    return plane ? transfer->stencil : transfer->depth;
+}
+
+void gm_emit_copy(struct gm_emitter *emitter, const struct gm_transfer *transfer, enum gm_cause cause)
+{
+    for (uint32_t plane = 0; plane < 2; plane++) {
+        if (!writes_plane(emitter, transfer, plane))
+            continue;
+        struct span spans[] = {region_span(emitter, &transfer->from, plane, GM_OP_READ, cause),
+                               region_span(emitter, &transfer->to, plane, GM_OP_WRITE, cause)};
+        sweep(emitter, spans, G_N_ELEMENTS(spans), 0, 0);
+    }
+}
+
+void gm_emit_clear(struct gm_emitter *emitter, const struct gm_surface *surface, const struct gm_image *image,
+                   uint32_t layer, struct gm_box box, enum gm_level level)
+{
+    if (emitter->pipeline->config.common.free_clears)
+        return;
+    struct gm_route route = {gm_emit_owner(emitter, surface->resource, GM_CAUSE_CLEAR), GM_OP_WRITE, level};
+    if (surface->compression.refusal || gm_box_pixels(box) < gm_box_pixels(gm_image_box(image))) {
+        gm_emit_box(emitter, route, image, layer, box);
+        return;
+    }
+    route.op = GM_OP_CLEAR;
+    gm_emit_range_op(emitter, route, image->address + layer * image->layer_bytes, image->layer_bytes);
+}
+
+static void emit_clear_command(struct gm_emitter *emitter, const struct gm_transfer *clear)
+{
+    const struct gm_view *view = &clear->to.view;
+    for (uint32_t plane = 0; plane < 2; plane++) {
+        const struct gm_surface *surface =
+            gm_layout_surface(emitter->pipeline->layout, view->resource, plane);
+        if (!writes_plane(emitter, clear, plane))
+            continue;
+        if (!surface->mips) {
+            if (!emitter->pipeline->config.common.free_clears)
+                gm_emit_copy(emitter, clear, GM_CAUSE_CLEAR);
+            continue;
+        }
+        const struct gm_image *image = &surface->mips[view->mip];
+        struct gm_box box = gm_box_meet(gm_box_of(clear->to.rect), gm_image_box(image));
+        for (uint32_t layer = view->layer; layer < image->layers && layer - view->layer < view->layer_count;
+             layer++)
+            gm_emit_clear(emitter, surface, image, layer, box, GM_LEVEL_L2);
+    }
+}
+
+/* Whoever reads next is outside the GPU and does not see its caches. */
+static void clean_resource(struct gm_emitter *emitter, uint32_t resource)
+{
+    struct gm_route route = {gm_emit_owner(emitter, resource, GM_CAUSE_READBACK), GM_OP_CLEAN,
+                             GM_LEVEL_COLOR};
+    for (uint32_t plane = 0; plane < 2; plane++) {
+        const struct gm_surface *surface = gm_layout_surface(emitter->pipeline->layout, resource, plane);
+        if (surface->size_bytes)
+            gm_emit_range_op(emitter, route, surface->address, surface->size_bytes);
+    }
+}
+
+static void emit_readback(struct gm_emitter *emitter, const struct gm_readback *readback)
+{
+    clean_resource(emitter, readback->from.view.resource);
+    for (uint32_t plane = 0; plane < 2; plane++) {
+        struct span spans[2] = {region_span(emitter, &readback->from, plane, GM_OP_READ, GM_CAUSE_READBACK)};
+        spans[0].route.level = GM_LEVEL_DRAM;
+        if (emitter->pipeline->config.common.unified_memory)
+            spans[1] = buffer_span((struct gm_route){spans[0].route.owner, GM_OP_WRITE, GM_LEVEL_DRAM},
+                                   emitter->pipeline->scratch_address, spans[0].size_bytes);
+        sweep(emitter, spans, G_N_ELEMENTS(spans), 0, 0);
+    }
+}
+
+void gm_emit_transfer(struct gm_emitter *emitter, const struct gm_command *command)
+{
+    switch (command->kind) {
+    case GM_COMMAND_DISPATCH:
+        emit_dispatch(emitter, &command->dispatch);
+        break;
+    case GM_COMMAND_COPY:
+        gm_emit_copy(emitter, &command->transfer, GM_CAUSE_COPY);
+        break;
+    case GM_COMMAND_RESOLVE:
+        gm_emit_copy(emitter, &command->transfer, GM_CAUSE_RESOLVE);
+        break;
+    case GM_COMMAND_CLEAR:
+        emit_clear_command(emitter, &command->transfer);
+        break;
+    case GM_COMMAND_READBACK:
+        emit_readback(emitter, &command->readback);
+        break;
+    case GM_COMMAND_PRESENT:
+        clean_resource(emitter, command->present);
+        break;
+    case GM_COMMAND_PASS:
+        g_assert_not_reached();
+    }
+}
