@@ -2,6 +2,12 @@
 #ifndef GM_MEMORY_POLICY_LIST_H
 #define GM_MEMORY_POLICY_LIST_H
 
+#include "models/memory/policy/fifo.h"
+#include "models/memory/policy/lru.h"
+#include "models/memory/policy/plru.h"
+#include "models/memory/policy/random.h"
+#include "models/memory/policy/srrip.h"
+
 #define GM_POLICIES(X) X(lru) X(plru) X(fifo) X(random) X(srrip)
 
 #endif

@@ -1,0 +1,97 @@
+#include "models/compression/leavings.h"
+
+#include "sim/trace/uses.h"
+
+struct search {
+    const struct gm_trace *trace;
+    uint32_t resource, plane, expands_for;
+    bool expanded;
+    GArray *leavings;
+};
+
+static void add(const struct search *search, struct gm_leaving leaving)
+{
+    if (leaving.view.resource != search->resource)
+        return;
+    /* Contents describe the first plane only. */
+    leaving.contents = search->plane ? NULL : leaving.contents;
+    g_array_append_val(search->leavings, leaving);
+}
+
+/* A clear of less than the view leaves the other blocks as they were. */
+static enum gm_leaving_kind kind_of_clear(const struct search *search, struct gm_view view,
+                                          struct gm_rect rect)
+{
+    const struct gm_resource *resource = &search->trace->resources[search->resource];
+    bool whole = (uint32_t)rect.width_px >= gm_mip_extent_px(resource->width_px, view.mip) &&
+                 (uint32_t)rect.height_px >= gm_mip_extent_px(resource->height_px, view.mip);
+    return whole ? GM_LEAVES_CLEARED : GM_LEAVES_UNCHANGED;
+}
+
+/* `slot` is the number of a colour attachment, or color_count for depth and stencil. */
+static bool is_drawn_to(const struct search *search, const struct gm_pass *pass, uint32_t slot)
+{
+    for (const struct gm_draw *draw = pass->draws; draw < pass->draws + pass->draw_count; draw++)
+        if (slot < pass->color_count ? gm_draw_color_use(search->trace, pass, draw).written >> slot & 1
+                                     : draw->depth_write || gm_draw_writes_stencil(draw))
+            return true;
+    return false;
+}
+
+static void add_attachment(const struct search *search, const struct gm_pass *pass, uint32_t slot)
+{
+    const struct gm_attachment *attachment = slot < pass->color_count ? &pass->colors[slot] : &pass->depth;
+    if (attachment->view.resource == GM_NONE ||
+        (attachment->view.resource != search->resource && attachment->resolve.resource != search->resource))
+        return;
+    bool drawn = is_drawn_to(search, pass, slot);
+    bool cleared = !drawn && (search->plane ? attachment->stencil_load : attachment->load) == GM_LOAD_CLEAR;
+    struct gm_leaving leaving = {GM_LEAVES_DRAWN, attachment->resolve, attachment->resolve_contents, 0};
+    if (cleared)
+        leaving.kind = kind_of_clear(search, attachment->resolve, pass->area);
+    add(search, leaving);
+
+    leaving = (struct gm_leaving){GM_LEAVES_DRAWN, attachment->view, attachment->contents, attachment->ratio};
+    if (cleared)
+        leaving.kind = kind_of_clear(search, attachment->view, pass->area);
+    else if (!drawn && !attachment->contents && attachment->ratio == 0)
+        leaving.kind = GM_LEAVES_UNCHANGED;
+    add(search, leaving);
+}
+
+static void see_use(void *context, struct gm_use use)
+{
+    struct search *search = context;
+    if (use.resource != search->resource)
+        return;
+    if (search->expands_for >> use.role & 1) {
+        search->expanded = true;
+    } else if (use.role == GM_ROLE_WRITE) {
+        bool all_layers = use.binding->layer == GM_ALL;
+        struct gm_view view = {use.resource,
+                               use.binding->mip == GM_ALL ? use.binding->first_mip : use.binding->mip,
+                               all_layers ? 0 : use.binding->layer, all_layers ? GM_ALL : 1};
+        add(search, (struct gm_leaving){GM_LEAVES_DRAWN, view, use.binding->contents, 0});
+    }
+}
+
+GArray *gm_command_leavings(const struct gm_trace *trace, const struct gm_command *command, uint32_t resource,
+                            uint32_t plane, uint32_t expands_for)
+{
+    struct search search = {trace,       resource, plane,
+                            expands_for, false,    g_array_new(FALSE, FALSE, sizeof(struct gm_leaving))};
+    gm_visit_uses(command, see_use, &search);
+    if (search.expanded) {
+        struct gm_leaving raw = {.kind = GM_LEAVES_RAW, .view.resource = GM_NONE};
+        g_array_prepend_val(search.leavings, raw);
+    }
+    const struct gm_region *to = &command->transfer.to;
+    if (command->kind == GM_COMMAND_PASS)
+        for (uint32_t slot = 0; slot <= command->pass.color_count; slot++)
+            add_attachment(&search, &command->pass, slot);
+    else if (command->kind == GM_COMMAND_CLEAR)
+        add(&search, (struct gm_leaving){kind_of_clear(&search, to->view, to->rect), to->view, NULL, 0});
+    else if (command->kind == GM_COMMAND_COPY || command->kind == GM_COMMAND_RESOLVE)
+        add(&search, (struct gm_leaving){GM_LEAVES_DRAWN, to->view, command->transfer.contents, 0});
+    return search.leavings;
+}
