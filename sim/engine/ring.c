@@ -99,9 +99,10 @@ enum gm_ring_count gm_ring_consume(const struct gm_ring_state *state, const stru
     double moved[3];
     for (int axis = 0; axis < 3; axis++)
         moved[axis] = now->position[axis] - then->position[axis];
-    if (sqrt(dot(moved, moved)) > state->ring->max_distance)
+    if (sqrt(dot(moved, moved)) >= state->ring->max_distance)
         return GM_RING_TOO_FAR;
-    if (dot(now->direction, then->direction) < state->ring->min_direction_cosine - 1e-12)
+    double min_cosine = state->ring->min_direction_cosine;
+    if (min_cosine > -1 && dot(now->direction, then->direction) <= min_cosine)
         return GM_RING_TURNED;
     return GM_RING_PUBLISHED;
 }

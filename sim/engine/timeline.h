@@ -36,6 +36,7 @@ struct gm_timing {
     size_t step_count;
     double row_hit_rate, latency_ns;
     struct gm_ring_report *rings; /* one for each ring of the trace */
+    uint32_t ring_count;
 };
 
 enum gm_track {

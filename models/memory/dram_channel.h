@@ -1,0 +1,80 @@
+/* One DRAM channel and its controller. Only dram.c uses this.
+ *
+ * A run is some bursts in one row. It waits in its queue until it is the one that can start first, and is
+ * then served in one step. Bursts of one bank group leave gaps on the bus that another group can fill, so two
+ * runs may be in service at once: the two lanes. */
+#ifndef GM_MEMORY_DRAM_CHANNEL_H
+#define GM_MEMORY_DRAM_CHANNEL_H
+
+#include "models/memory/dram.h"
+
+/* What all channels share. Arrays of two are for reading and writing. */
+struct gm_dram_rules {
+    gm_ps burst_ps, spacing_ps; /* between bursts on the bus, and within a bank group */
+    gm_ps rcd_ps[2], data_ps[2];
+    gm_ps close_ps[2]; /* from the last burst's command to a precharge */
+    gm_ps turn_ps[2];  /* from the last burst's command to one in the other direction */
+    gm_ps rp_ps, ras_ps, rrd_ps, faw_ps, rfc_ps, refi_ps;
+    uint32_t bank_count, group_mask;
+    int32_t queue_bursts, drain_from_bursts, drain_to_bursts; /* the write queue's watermarks */
+};
+
+struct gm_dram_run {
+    struct gm_dram_run *next; /* in its bank's list */
+    struct gm_dram_ticket *ticket;
+    gm_ps arrival_ps; /* in the queue */
+    gm_ps asked_ps;
+    uint32_t row;
+    uint32_t order; /* rises with arrival, and has the bank in its low bits */
+    int32_t bursts;
+};
+
+struct gm_dram_bank {
+    struct gm_dram_run *runs[2]; /* oldest first, except that runs of one row stand together */
+    gm_ps free_ps;               /* when it may be precharged if open, or else activated */
+    gm_ps ready_ps;              /* when the bank would let its first run start */
+    uint32_t row;                /* GM_DRAM_CLOSED if none is open */
+    uint32_t order;              /* of its first run */
+};
+
+#define GM_DRAM_CLOSED UINT32_MAX
+
+struct gm_dram_lane {
+    gm_ps start_ps, end_ps;
+    uint32_t bank;
+};
+
+struct gm_dram_channel {
+    struct gm_dram_rules rules;
+    uint32_t index;
+    bool writing;
+    int32_t waiting_bursts[2];
+    uint64_t waiting_banks[2];
+    uint64_t missing_banks; /* whose first run needs another row */
+    uint32_t next_order;
+    gm_ps now_ps;                    /* of the last arrival or turn */
+    gm_ps turned_ps;                 /* when the controller took up this direction */
+    gm_ps activate_ps;               /* the earliest that the next may be */
+    gm_ps activates_ps[4];           /* the last four */
+    gm_ps refresh_ps;                /* when the next is due */
+    struct gm_dram_lane early, late; /* by their ends */
+    struct gm_dram_run *spare_runs, *all_runs;
+    uint64_t bursts, activates, read_bursts;
+    double read_latency_ps;
+    struct gm_dram_bank banks[GM_DRAM_MAX_BANKS];
+};
+
+void gm_dram_channel_init(struct gm_dram_channel *channel, const struct gm_dram_rules *rules, uint32_t index);
+void gm_dram_channel_clear(struct gm_dram_channel *channel);
+
+/* Returns when the run's last burst has found room in its queue. */
+gm_ps gm_dram_channel_add(struct gm_dram_channel *channel, bool write, uint32_t bank, uint32_t row,
+                          int32_t bursts, gm_ps now_ps, struct gm_dram_ticket *ticket);
+
+/* Serves runs until none of the ticket's waits. */
+void gm_dram_channel_settle(struct gm_dram_channel *channel, const struct gm_dram_ticket *ticket);
+
+/* Serves every run, and returns when the last one's data ends. */
+gm_ps gm_dram_channel_drain(struct gm_dram_channel *channel);
+
+#endif
