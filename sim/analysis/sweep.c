@@ -30,7 +30,7 @@ uint32_t gm_sweep_trace(const struct gm_sweep *sweep, uint32_t point)
     return point / block_points(sweep, 0);
 }
 
-static uint32_t value_at(const struct gm_sweep *sweep, uint32_t point, uint32_t axis)
+uint32_t gm_sweep_value(const struct gm_sweep *sweep, uint32_t point, uint32_t axis)
 {
     return point / block_points(sweep, axis + 2) % axis_at(sweep, axis)->values->len;
 }
@@ -40,8 +40,19 @@ struct gm_config gm_sweep_config(const struct gm_sweep *sweep, uint32_t point)
     struct gm_config config = sweep->devices[point / block_points(sweep, 1) % sweep->device_count];
     /* Every value was accepted when its axis was parsed. */
     for (uint32_t i = 0; i < sweep->axes->len; i++)
-        gm_sweep_axis_apply(axis_at(sweep, i), value_at(sweep, point, i), &config, NULL);
+        gm_sweep_axis_apply(axis_at(sweep, i), gm_sweep_value(sweep, point, i), &config, NULL);
     return config;
+}
+
+char *gm_sweep_describe(const struct gm_sweep *sweep, const struct gm_config *config)
+{
+    GString *text = g_string_new(config->name);
+    for (uint32_t i = 0; i + 1 < sweep->settings->len; i++) {
+        const struct gm_setting *setting = sweep->settings->pdata[i];
+        g_autofree char *value = gm_config_text(config, setting, false);
+        g_string_append_printf(text, "%s %s=%s", i ? "," : " with", setting->path, value);
+    }
+    return g_string_free(text, FALSE);
 }
 
 static bool check_point(const struct gm_sweep *sweep, uint32_t point, GError **error)
@@ -49,13 +60,8 @@ static bool check_point(const struct gm_sweep *sweep, uint32_t point, GError **e
     const struct gm_config config = gm_sweep_config(sweep, point);
     if (gm_config_check(&config, error))
         return true;
-    g_autoptr(GString) place = g_string_new(config.name);
-    for (uint32_t i = 0; i + 1 < sweep->settings->len; i++) {
-        const struct gm_setting *setting = sweep->settings->pdata[i];
-        g_autofree char *value = gm_config_text(&config, setting, false);
-        g_string_append_printf(place, "%s %s=%s", i ? "," : " with", setting->path, value);
-    }
-    g_prefix_error(error, "%s: ", place->str);
+    g_autofree char *place = gm_sweep_describe(sweep, &config);
+    g_prefix_error(error, "%s: ", place);
     return false;
 }
 

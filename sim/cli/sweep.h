@@ -1,0 +1,23 @@
+/* The parts of `gpumem sweep`. */
+#ifndef GM_CLI_SWEEP_H
+#define GM_CLI_SWEEP_H
+
+#include "sim/analysis/sweep.h"
+#include "sim/cli/cli.h"
+
+/* A sweep's command line, checked. */
+struct gm_sweep_request {
+    const struct gm_cli *cli;
+    const struct gm_sweep *sweep;
+    const struct gm_trace *const *traces;
+    const struct gm_setting *const *settings; /* of --set, then of --vary, then NULL */
+    const char *const *columns;
+    struct gm_sweep_range points; /* of this shard */
+    size_t memory_bytes;
+    bool resume;
+};
+
+/* Simulates the points and writes their rows to `out`. For a page, a row is a struct gm_sweep_figures. */
+bool gm_sweep_write_rows(const struct gm_sweep_request *request, FILE *out, GError **error);
+
+#endif
