@@ -264,7 +264,7 @@ const struct gm_node *gm_yaml_parse(struct gm_arena *arena, const char *path, co
                             .error = error};
     struct gm_node *root = gm_arena_alloc(arena, 1, sizeof *root);
     yaml_parser_initialize(&parser.yaml);
-    yaml_parser_set_input_string(&parser.yaml, (const unsigned char *)text, size_bytes);
+    yaml_parser_set_input_string(&parser.yaml, (const unsigned char *)(text ? text : ""), size_bytes);
     bool parsed = parse_stream(&parser, root);
     yaml_event_delete(&parser.event);
     yaml_parser_delete(&parser.yaml);

@@ -43,6 +43,12 @@ const struct gm_node *gm_yaml_parse(struct gm_arena *arena, const char *path, co
 /* The value of a key, or NULL if the node is no map or lacks it. */
 const struct gm_node *gm_yaml_find(const struct gm_node *map, const char *key);
 
+/* Outermost keys that readers pass over: `$schema` for editors, and `x-NAME` as a home for anchors. */
+static inline bool gm_yaml_is_ignored(const char *key)
+{
+    return !strcmp(key, "$schema") || g_str_has_prefix(key, "x-");
+}
+
 /* Checks that the root is a map with `key: 1`, which says what kind of file it is. */
 bool gm_yaml_check_version(const struct gm_node *root, const char *path, const char *key, GError **error);
 

@@ -36,12 +36,21 @@ const char *gm_preset_name(uint32_t index);
 /* Loads a preset by name, or else a file, and checks it. */
 bool gm_config_load(struct gm_config *config, const char *preset_or_path, GError **error);
 
+/* From text in memory. `path` names it in errors and locates what it extends. */
+bool gm_config_parse(struct gm_config *config, const char *path, const char *text, size_t size_bytes,
+                     GError **error);
+
 /* Sets one key from text. Keys can contradict each other until the last is set: call gm_config_check then. */
 bool gm_config_set(struct gm_config *config, const char *path, const char *value, GError **error);
+bool gm_setting_set(struct gm_config *config, const struct gm_setting *setting, const char *value,
+                    GError **error);
 bool gm_config_check(const struct gm_config *config, GError **error);
 
 /* A value as text that gm_config_set accepts; sizes in plain bytes if `plain`. The caller frees it. */
 char *gm_config_text(const struct gm_config *config, const struct gm_setting *setting, bool plain);
+
+/* A value as a number: a choice's index, 0 or 1 for a flag, NAN for `none`. */
+double gm_config_number(const struct gm_config *config, const struct gm_setting *setting);
 
 /* Whether a run of this config can depend on the setting. */
 bool gm_config_uses(const struct gm_config *config, const struct gm_setting *setting);
@@ -51,5 +60,8 @@ bool gm_config_agree(const struct gm_config *a, const struct gm_config *b, enum 
 
 /* Writes a config file that loads to an equal config. */
 bool gm_config_write(const struct gm_config *config, const char *path, GError **error);
+
+/* The JSON Schema of a config file. The caller releases it. */
+struct json_t *gm_config_schema(void);
 
 #endif

@@ -12,6 +12,10 @@
 /* A file of the source tree. The string lives as long as the test. */
 const char *source_path(const char *relative_path);
 
+/* A path in a folder that is removed when the test ends; and a file there with these contents. */
+const char *scratch_path(const char *name);
+const char *scratch_file(const char *name, const char *text);
+
 /* A trace from YAML text, or from a file of the source tree. Both live as long as the test. */
 struct gm_trace *parse_trace(const char *format, ...) G_GNUC_PRINTF(1, 2);
 struct gm_trace *read_trace(const char *relative_path);

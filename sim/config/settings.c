@@ -1,0 +1,164 @@
+/* Gathers the modules' keys, and turns their values into text and back. */
+#include "sim/config/config.h"
+
+#include "sim/base/text.h"
+#include "sim/base/units.h"
+
+#include <math.h>
+
+static void add_section(GArray *settings, const char *section, const struct gm_key *keys, size_t offset,
+                        enum gm_stage stage)
+{
+    for (const struct gm_key *key = keys; key->name; key++) {
+        g_autofree char *path = g_strconcat(section, *section ? "." : "", key->name, NULL);
+        struct gm_setting setting = {g_intern_string(path), key, offset + key->offset, stage};
+        g_array_append_val(settings, setting);
+    }
+}
+
+#define AT(member) offsetof(struct gm_config, member)
+
+static void *gather(void *unused)
+{
+    (void)unused;
+    GArray *settings = g_array_new(true, true, sizeof(struct gm_setting));
+    add_section(settings, "", gm_model_keys, AT(pipeline), GM_STAGE_PIPELINE);
+    add_section(settings, "pipeline", gm_common_keys, AT(pipeline.common), GM_STAGE_PIPELINE);
+    add_section(settings, "imr", gm_imr_keys, AT(pipeline.imr), GM_STAGE_PIPELINE);
+    add_section(settings, "tile", gm_tile_keys, AT(pipeline.tile), GM_STAGE_PIPELINE);
+    add_section(settings, "dcr", gm_dcr_keys, AT(pipeline.dcr), GM_STAGE_PIPELINE);
+    add_section(settings, "compression", gm_compression_keys, AT(compression), GM_STAGE_PIPELINE);
+    for (size_t level = 0; level < GM_CACHE_COUNT; level++) {
+        g_autofree char *section = g_strconcat("caches.", gm_level_names[level], NULL);
+        add_section(settings, section, gm_cache_keys, AT(caches) + level * sizeof(struct gm_cache_config),
+                    level < GM_LEVEL_L2 ? GM_STAGE_UNITS : GM_STAGE_SHARED);
+    }
+    add_section(settings, "dram", gm_dram_keys, AT(dram), GM_STAGE_TIMING);
+    add_section(settings, "gpu", gm_gpu_keys, AT(gpu), GM_STAGE_TIMING);
+    add_section(settings, "cpu", gm_cpu_keys, AT(cpu), GM_STAGE_TIMING);
+    add_section(settings, "footprint", gm_footprint_keys, AT(footprint), GM_STAGE_REPORT);
+    return g_array_free(settings, false);
+}
+
+const struct gm_setting *gm_settings(void)
+{
+    static GOnce once = G_ONCE_INIT;
+    return g_once(&once, gather, NULL);
+}
+
+const struct gm_setting *gm_setting_find(const char *path, GError **error)
+{
+    for (const struct gm_setting *setting = gm_settings(); setting->path; setting++)
+        if (!strcmp(setting->path, path))
+            return setting;
+    struct gm_guess guess = {.word = path};
+    for (const struct gm_setting *setting = gm_settings(); setting->path; setting++)
+        gm_guess_consider(&guess, setting->path);
+    gm_fail_unknown(error, GM_NOWHERE, "key", &guess);
+    return NULL;
+}
+
+static enum gm_quantity quantity_of(const struct gm_key *key)
+{
+    return key->type == GM_KEY_COUNT   ? GM_QUANTITY_COUNT
+           : key->type == GM_KEY_BYTES ? GM_QUANTITY_BYTES
+                                       : GM_QUANTITY_REAL;
+}
+
+static bool parse_value(const struct gm_key *key, const char *text, void *field, GError **error)
+{
+    if (key->type == GM_KEY_BOOL)
+        return gm_parse_bool(text, field, error);
+    if (key->type == GM_KEY_CHOICE)
+        return gm_parse_choice(text, key->choice, field, error);
+    double value = NAN;
+    bool none = key->type == GM_KEY_OPTIONAL && (gm_same_word(text, "none") || gm_same_word(text, "null"));
+    if (!none && !gm_parse_quantity(text, quantity_of(key), key->min, key->max, &value, error))
+        return false;
+    if (key->type == GM_KEY_COUNT)
+        *(uint32_t *)field = (uint32_t)value;
+    else if (key->type == GM_KEY_BYTES)
+        *(uint64_t *)field = (uint64_t)value;
+    else
+        *(double *)field = value;
+    return true;
+}
+
+bool gm_setting_set(struct gm_config *config, const struct gm_setting *setting, const char *value,
+                    GError **error)
+{
+    return parse_value(setting->key, value, (char *)config + setting->offset, error) ||
+           gm_place_error(error, GM_NOWHERE, setting->path);
+}
+
+bool gm_config_set(struct gm_config *config, const char *path, const char *value, GError **error)
+{
+    const struct gm_setting *setting = gm_setting_find(path, error);
+    return setting && gm_setting_set(config, setting, value, error);
+}
+
+double gm_config_number(const struct gm_config *config, const struct gm_setting *setting)
+{
+    const void *field = (const char *)config + setting->offset;
+    switch (setting->key->type) {
+    case GM_KEY_BOOL:
+        return *(const bool *)field;
+    case GM_KEY_COUNT:
+    case GM_KEY_CHOICE:
+        return *(const uint32_t *)field;
+    case GM_KEY_BYTES:
+        return (double)*(const uint64_t *)field;
+    default:
+        return *(const double *)field;
+    }
+}
+
+char *gm_config_text(const struct gm_config *config, const struct gm_setting *setting, bool plain)
+{
+    const struct gm_key *key = setting->key;
+    double value = gm_config_number(config, setting);
+    if (key->type == GM_KEY_BOOL)
+        return g_strdup(value != 0 ? "true" : "false");
+    if (key->type == GM_KEY_CHOICE)
+        return g_strdup(key->choice((uint32_t)value));
+    if (isnan(value))
+        return g_strdup("none");
+    GString *text = g_string_new(NULL);
+    gm_append_quantity(text, plain ? GM_QUANTITY_REAL : quantity_of(key), value);
+    return g_string_free(text, false);
+}
+
+/* Only `size` and `hit_rate` can bring back a cache that has been removed. */
+static bool is_of_removed_cache(const struct gm_config *config, size_t offset)
+{
+    if (offset < AT(caches) || offset >= AT(caches) + sizeof config->caches)
+        return false;
+    const struct gm_cache_config *cache = &config->caches[(offset - AT(caches)) / sizeof *cache];
+    const void *field = (const char *)config + offset;
+    return !cache->size_bytes && isnan(cache->hit_rate) && field != &cache->size_bytes &&
+           field != &cache->hit_rate;
+}
+
+bool gm_config_uses(const struct gm_config *config, const struct gm_setting *setting)
+{
+    if (setting->key->models && !(setting->key->models >> config->pipeline.model & 1))
+        return false;
+    if (setting->offset == AT(compression.ratio) && !config->compression.engine)
+        return false;
+    return !is_of_removed_cache(config, setting->offset);
+}
+
+static bool agree_on(const struct gm_config *a, const struct gm_config *b, const struct gm_setting *setting)
+{
+    double in_a = gm_config_number(a, setting), in_b = gm_config_number(b, setting);
+    return in_a == in_b || (isnan(in_a) && isnan(in_b));
+}
+
+bool gm_config_agree(const struct gm_config *a, const struct gm_config *b, enum gm_stage stage)
+{
+    for (const struct gm_setting *setting = gm_settings(); setting->path; setting++)
+        if (setting->stage == stage && !agree_on(a, b, setting) &&
+            (gm_config_uses(a, setting) || gm_config_uses(b, setting)))
+            return false;
+    return true;
+}
