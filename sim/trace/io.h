@@ -12,4 +12,7 @@ struct gm_trace *gm_trace_parse(const char *path, const char *text, size_t size_
 /* Writes atomically, leaving out what has its default. Reading the result gives an equal trace. */
 bool gm_trace_write(const struct gm_trace *trace, const char *path, GError **error);
 
+/* The JSON Schema of a trace file. The caller releases it. */
+struct json_t *gm_trace_schema(void);
+
 #endif
