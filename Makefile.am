@@ -59,4 +59,9 @@ check-local:
 	@echo "The tests need Criterion (libcriterion-dev)." >&2; exit 1
 endif
 
+validate: gpumem
+	$(srcdir)/scripts/validate ./gpumem
+
+.PHONY: validate
+
 EXTRA_DIST = $(other_files)

@@ -41,7 +41,7 @@ static double expected_saving_bytes(const struct gm_pass_run *run)
         double held = (readers && gm_tile_loads(target)) + (writers && gm_tile_stores(target));
         bytes += (immediate - held) * target->image->element_bytes;
     }
-    return bytes * (double)gm_box_pixels(run->area) * run->pass->layers;
+    return bytes * (double)gm_area_pixels(run->area) * run->pass->layers;
 }
 
 /* `auto` uses only what is known before drawing: the attachments, the state and the size of each draw. */
@@ -73,8 +73,8 @@ static void run_replay(struct gm_pass_run *run, struct gm_grid grid, struct gm_g
     gm_groups_sort_by_tile(run, groups.items, groups.count, &grid);
     for (uint32_t region = 0; region < grid.count; region++) {
         uint32_t layer;
-        struct gm_box box = gm_grid_box(run, &grid, region, &layer);
-        gm_front_rewind(front, box, grid.count > 1 ? layer : GM_ALL);
+        struct gm_area area = gm_grid_area(run, &grid, region, &layer);
+        gm_front_rewind(front, area, grid.count > 1 ? layer : GM_ALL);
         front->fetcher.again = region % (grid.columns * grid.rows) > 0;
         for (; group < end && group->tile == region; group++) {
             gm_front_advance(front, ordering->batch_ends[group->batch]);
@@ -154,7 +154,7 @@ static void run_pass(struct gm_pass_run *run)
     uint64_t max_pixels = region_pixels(run);
     bool fits = max_pixels >= (uint64_t)GM_CELL_PX * GM_CELL_PX;
     struct gm_grid grid =
-        gm_grid_split(run, max_pixels, (struct gm_box){0, 0, UINT32_MAX, UINT32_MAX}, GM_CELL_PX);
+        gm_grid_split(run, max_pixels, (struct gm_area){0, 0, UINT32_MAX, UINT32_MAX}, GM_CELL_PX);
     enum gm_strategy strategy = fits && grid.count ? choose_strategy(run, &grid) : GM_STRATEGY_IMMEDIATE;
     if (strategy == GM_STRATEGY_IMMEDIATE)
         gm_run_immediate(run);

@@ -164,77 +164,77 @@ static inline uint32_t in_blocks(uint32_t extent_px, uint32_t block_px)
     return block_px == 4 ? extent_px / 4 : block_px == 8 ? extent_px / 8 : extent_px / block_px;
 }
 
-/* The blocks of a cell in a box given in blocks. */
-static uint32_t mask_of(struct gm_cell cell, struct gm_box blocks)
+/* The blocks of a cell in an area given in blocks. */
+static uint32_t mask_of(struct gm_cell cell, struct gm_area blocks)
 {
-    struct gm_box in =
-        gm_box_meet(blocks, (struct gm_box){4 * cell.x, 4 * cell.y, 4 * cell.x + 4, 4 * cell.y + 4});
+    struct gm_area in =
+        gm_area_meet(blocks, (struct gm_area){4 * cell.x, 4 * cell.y, 4 * cell.x + 4, 4 * cell.y + 4});
     if (in.x0 >= in.x1 || in.y0 >= in.y1)
         return 0;
     return gm_bit_range(in.x0 % 4, in.x1 - 4 * cell.x) * 0x1111U &
            gm_bit_range(4 * (in.y0 % 4), 4 * (in.y1 - 4 * cell.y));
 }
 
-static struct gm_box touched_blocks(const struct gm_image *image, struct gm_box box)
+static struct gm_area touched_blocks(const struct gm_image *image, struct gm_area area)
 {
     uint32_t width_px = image->block_width_px, height_px = image->block_height_px;
-    return (struct gm_box){in_blocks(box.x0, width_px), in_blocks(box.y0, height_px),
-                           in_blocks(box.x1 + width_px - 1, width_px),
-                           in_blocks(box.y1 + height_px - 1, height_px)};
+    return (struct gm_area){in_blocks(area.x0, width_px), in_blocks(area.y0, height_px),
+                            in_blocks(area.x1 + width_px - 1, width_px),
+                            in_blocks(area.y1 + height_px - 1, height_px)};
 }
 
 /* A block that hangs over the image's edge is whole once the part inside is. */
-static struct gm_box whole_blocks(const struct gm_image *image, struct gm_box box)
+static struct gm_area whole_blocks(const struct gm_image *image, struct gm_area area)
 {
     uint32_t width_px = image->block_width_px, height_px = image->block_height_px;
-    return (struct gm_box){in_blocks(box.x0 + width_px - 1, width_px),
-                           in_blocks(box.y0 + height_px - 1, height_px),
-                           in_blocks(box.x1 + (box.x1 == image->width_px ? width_px - 1 : 0), width_px),
-                           in_blocks(box.y1 + (box.y1 == image->height_px ? height_px - 1 : 0), height_px)};
+    return (struct gm_area){
+        in_blocks(area.x0 + width_px - 1, width_px), in_blocks(area.y0 + height_px - 1, height_px),
+        in_blocks(area.x1 + (area.x1 == image->width_px ? width_px - 1 : 0), width_px),
+        in_blocks(area.y1 + (area.y1 == image->height_px ? height_px - 1 : 0), height_px)};
 }
 
-uint32_t gm_box_blocks(const struct gm_image *image, struct gm_cell cell, struct gm_box box)
+uint32_t gm_area_blocks(const struct gm_image *image, struct gm_cell cell, struct gm_area area)
 {
-    return mask_of(cell, touched_blocks(image, box));
+    return mask_of(cell, touched_blocks(image, area));
 }
 
-uint32_t gm_box_bytes(const struct gm_image *image, struct gm_cell cell, struct gm_box box)
+uint32_t gm_area_bytes(const struct gm_image *image, struct gm_cell cell, struct gm_area area)
 {
-    box = gm_box_meet(box, gm_cell_box(image, cell));
-    if (image->element_width_px > 1 && gm_box_pixels(box))
-        box = (struct gm_box){box.x0 / image->element_width_px, box.y0 / image->element_height_px,
-                              gm_divide_up(box.x1, image->element_width_px),
-                              gm_divide_up(box.y1, image->element_height_px)};
-    return (uint32_t)gm_box_pixels(box) * image->element_bytes;
+    area = gm_area_meet(area, gm_cell_area(image, cell));
+    if (image->element_width_px > 1 && gm_area_pixels(area))
+        area = (struct gm_area){area.x0 / image->element_width_px, area.y0 / image->element_height_px,
+                                gm_divide_up(area.x1, image->element_width_px),
+                                gm_divide_up(area.y1, image->element_height_px)};
+    return (uint32_t)gm_area_pixels(area) * image->element_bytes;
 }
 
-struct gm_box gm_box_cells(const struct gm_image *image, struct gm_box box)
+struct gm_area gm_area_cells(const struct gm_image *image, struct gm_area area)
 {
-    if (!gm_box_pixels(box))
-        return (struct gm_box){0};
-    struct gm_box blocks = touched_blocks(image, box);
-    return (struct gm_box){blocks.x0 / 4, blocks.y0 / 4, (blocks.x1 + 3) / 4, (blocks.y1 + 3) / 4};
+    if (!gm_area_pixels(area))
+        return (struct gm_area){0};
+    struct gm_area blocks = touched_blocks(image, area);
+    return (struct gm_area){blocks.x0 / 4, blocks.y0 / 4, (blocks.x1 + 3) / 4, (blocks.y1 + 3) / 4};
 }
 
-void gm_emit_box_in_cell(struct gm_emitter *emitter, struct gm_route route, const struct gm_image *image,
-                         struct gm_cell cell, struct gm_box box, uint64_t asked_bytes)
+void gm_emit_area_in_cell(struct gm_emitter *emitter, struct gm_route route, const struct gm_image *image,
+                          struct gm_cell cell, struct gm_area area, uint64_t asked_bytes)
 {
-    uint32_t blocks = gm_box_blocks(image, cell, box);
+    uint32_t blocks = gm_area_blocks(image, cell, area);
     if (route.op == GM_OP_WRITE)
-        gm_emit_write(emitter, route, image, cell, blocks, mask_of(cell, whole_blocks(image, box)),
+        gm_emit_write(emitter, route, image, cell, blocks, mask_of(cell, whole_blocks(image, area)),
                       asked_bytes);
     else
         gm_emit_blocks(emitter, route, image, cell, blocks, asked_bytes);
 }
 
-void gm_emit_box(struct gm_emitter *emitter, struct gm_route route, const struct gm_image *image,
-                 uint32_t layer, struct gm_box box)
+void gm_emit_area(struct gm_emitter *emitter, struct gm_route route, const struct gm_image *image,
+                  uint32_t layer, struct gm_area area)
 {
-    struct gm_box cells = gm_box_cells(image, box);
+    struct gm_area cells = gm_area_cells(image, area);
     GM_EACH_CELL(cell, layer, cells)
     {
         gm_emit_pace(emitter);
-        gm_emit_box_in_cell(emitter, route, image, cell, box,
-                            emitter->exact ? gm_box_bytes(image, cell, box) : 0);
+        gm_emit_area_in_cell(emitter, route, image, cell, area,
+                             emitter->exact ? gm_area_bytes(image, cell, area) : 0);
     }
 }

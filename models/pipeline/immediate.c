@@ -11,7 +11,7 @@ uint32_t gm_immediate_needs(const struct gm_pipeline_config *config)
     return config->imr.hierarchical_depth ? GM_NEED_TESTED : 0;
 }
 
-void gm_front_rewind(struct gm_front *front, struct gm_box scissor, uint32_t layer)
+void gm_front_rewind(struct gm_front *front, struct gm_area scissor, uint32_t layer)
 {
     gm_fetcher_forget(&front->fetcher);
     front->scissor = scissor;
@@ -24,8 +24,8 @@ static uint32_t primitives_in_reach(const struct gm_front *front)
     const struct gm_pass_run *run = front->fetcher.run;
     const struct gm_draw *draw = &run->pass->draws[front->draw];
     bool reaches =
-        front->layer == GM_ALL ||
-        (front->layer == draw->layer && gm_box_pixels(gm_box_meet(gm_box_of(draw->scissor), front->scissor)));
+        front->layer == GM_ALL || (front->layer == draw->layer &&
+                                   gm_area_pixels(gm_area_meet(gm_area_of(draw->scissor), front->scissor)));
     return reaches ? gm_submitted_primitives(run, front->draw) : 0;
 }
 

@@ -8,13 +8,13 @@
 /* How far the geometry queue has come through a pass's draws. */
 struct gm_front {
     struct gm_fetcher fetcher;
-    struct gm_box scissor; /* draws that cannot reach it are skipped */
-    uint32_t layer;        /* likewise; GM_ALL for any */
+    struct gm_area scissor; /* draws that cannot reach it are skipped */
+    uint32_t layer;         /* likewise; GM_ALL for any */
     uint32_t draw, primitive;
 };
 
 /* Starts again from the first draw. */
-void gm_front_rewind(struct gm_front *front, struct gm_box scissor, uint32_t layer);
+void gm_front_rewind(struct gm_front *front, struct gm_area scissor, uint32_t layer);
 
 /* Runs geometry until the survivor before `end_primitive` is done, or to the end of the pass if that is
  * GM_ALL. It leaves a fragment packet open that waits for this geometry. */

@@ -61,15 +61,15 @@ static void list_by_bounds(struct gm_tile_lists *lists, const struct gm_primitiv
 {
     const struct gm_pass_run *run = lists->run;
     const struct gm_grid *grid = &lists->tiling->grid;
-    struct gm_box box =
-        gm_box_meet(run->area, (struct gm_box){primitive->min_x_px, primitive->min_y_px,
-                                               primitive->max_x_px + 1U, primitive->max_y_px + 1U});
-    if (!gm_box_pixels(box))
+    struct gm_area area =
+        gm_area_meet(run->area, (struct gm_area){primitive->min_x_px, primitive->min_y_px,
+                                                 primitive->max_x_px + 1U, primitive->max_y_px + 1U});
+    if (!gm_area_pixels(area))
         return;
-    uint32_t left = (box.x0 / GM_CELL_PX - grid->first_x_cells) / grid->width_cells;
-    uint32_t right = ((box.x1 - 1) / GM_CELL_PX - grid->first_x_cells) / grid->width_cells;
-    uint32_t top = (box.y0 / GM_CELL_PX - grid->first_y_cells) / grid->height_cells;
-    uint32_t bottom = ((box.y1 - 1) / GM_CELL_PX - grid->first_y_cells) / grid->height_cells;
+    uint32_t left = (area.x0 / GM_CELL_PX - grid->first_x_cells) / grid->width_cells;
+    uint32_t right = ((area.x1 - 1) / GM_CELL_PX - grid->first_x_cells) / grid->width_cells;
+    uint32_t top = (area.y0 / GM_CELL_PX - grid->first_y_cells) / grid->height_cells;
+    uint32_t bottom = ((area.y1 - 1) / GM_CELL_PX - grid->first_y_cells) / grid->height_cells;
     uint32_t level = 0, layer = run->raster->layers > 1 ? run->pass->draws[primitive->draw].layer : 0;
     while (level + 1 < lists->level_count &&
            ((right >> level) - (left >> level) > 1 || (bottom >> level) - (top >> level) > 1))

@@ -12,7 +12,7 @@ struct gm_grid gm_grid_over(const struct gm_pass_run *run, uint32_t width_px, ui
         .width_cells = MAX(width_px / GM_CELL_PX, 1),
         .height_cells = MAX(height_px / GM_CELL_PX, 1),
     };
-    if (!gm_box_pixels(run->area))
+    if (!gm_area_pixels(run->area))
         return grid;
     grid.columns =
         gm_divide_up(gm_divide_up(run->area.x1, GM_CELL_PX) - grid.first_x_cells, grid.width_cells);
@@ -21,18 +21,18 @@ struct gm_grid gm_grid_over(const struct gm_pass_run *run, uint32_t width_px, ui
     return grid;
 }
 
-struct gm_box gm_grid_box(const struct gm_pass_run *run, const struct gm_grid *grid, uint32_t tile,
-                          uint32_t *layer)
+struct gm_area gm_grid_area(const struct gm_pass_run *run, const struct gm_grid *grid, uint32_t tile,
+                            uint32_t *layer)
 {
     uint32_t row = tile / grid->columns;
     uint32_t x = (grid->first_x_cells + tile % grid->columns * grid->width_cells) * GM_CELL_PX;
     uint32_t y = (grid->first_y_cells + row % grid->rows * grid->height_cells) * GM_CELL_PX;
     *layer = row / grid->rows;
-    return gm_box_meet(run->area, (struct gm_box){x, y, x + grid->width_cells * GM_CELL_PX,
-                                                  y + grid->height_cells * GM_CELL_PX});
+    return gm_area_meet(run->area, (struct gm_area){x, y, x + grid->width_cells * GM_CELL_PX,
+                                                    y + grid->height_cells * GM_CELL_PX});
 }
 
-struct gm_grid gm_grid_split(const struct gm_pass_run *run, uint64_t max_pixels, struct gm_box largest,
+struct gm_grid gm_grid_split(const struct gm_pass_run *run, uint64_t max_pixels, struct gm_area largest,
                              uint32_t align_width_px)
 {
     struct gm_grid cells = gm_grid_over(run, GM_CELL_PX, GM_CELL_PX);

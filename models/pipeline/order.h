@@ -18,12 +18,12 @@ struct gm_grid {
 struct gm_grid gm_grid_over(const struct gm_pass_run *run, uint32_t width_px, uint32_t height_px);
 
 /* The part of the render area in a tile, and the tile's layer. */
-struct gm_box gm_grid_box(const struct gm_pass_run *run, const struct gm_grid *grid, uint32_t tile,
-                          uint32_t *layer);
+struct gm_area gm_grid_area(const struct gm_pass_run *run, const struct gm_grid *grid, uint32_t tile,
+                            uint32_t *layer);
 
 /* Splits the render area into the fewest near-square bins that hold at most `max_pixels` and fit `largest`.
  */
-struct gm_grid gm_grid_split(const struct gm_pass_run *run, uint64_t max_pixels, struct gm_box largest,
+struct gm_grid gm_grid_split(const struct gm_pass_run *run, uint64_t max_pixels, struct gm_area largest,
                              uint32_t align_width_px);
 
 enum gm_batching {

@@ -95,7 +95,7 @@ void gm_pass_run_init(struct gm_pass_run *run, struct gm_emitter *emitter, const
         .config = &emitter->pipeline->config,
         .pass = pass,
         .raster = raster,
-        .area = gm_box_meet(gm_box_of(pass->area), (struct gm_box){0, 0, pass->width_px, pass->height_px}),
+        .area = gm_area_meet(gm_area_of(pass->area), (struct gm_area){0, 0, pass->width_px, pass->height_px}),
         .plans = g_new(struct gm_draw_plan, pass->draw_count),
         .sampler = gm_sampler_new(emitter->pipeline->trace, pass, raster),
         .texels_read = g_hash_table_new_full(NULL, NULL, NULL, g_free),

@@ -42,7 +42,7 @@ struct gm_pass_run {
     const struct gm_pipeline_config *config;
     const struct gm_pass *pass;
     const struct gm_raster_pass *raster;
-    struct gm_box area;
+    struct gm_area area;
     struct gm_target targets[GM_SLOT_COUNT];
     uint32_t target_count;
     struct gm_draw_plan *plans;

@@ -3,6 +3,8 @@
 #include "models/pipeline/vertices.h"
 #include "sim/trace/uses.h"
 
+#define MAX_SCRATCH_BYTES (UINT64_C(16) << 30)
+
 static const struct gm_model *const models[] = {&gm_imr_model, &gm_tbr_model, &gm_dcr_model};
 
 const char *gm_model_name(uint32_t model)
@@ -103,6 +105,36 @@ void gm_pipeline_free(struct gm_pipeline *pipeline)
     g_free(pipeline->geometry_addresses);
     g_free(pipeline->side_addresses);
     g_free(pipeline);
+}
+
+/* The most that binning could write for a pass, or the copy that a readback makes. */
+static double scratch_bytes(const struct gm_pipeline *pipeline, const struct gm_command *command)
+{
+    if (command->kind == GM_COMMAND_READBACK)
+        return (double)gm_layout_surface(pipeline->layout, command->readback.from.view.resource, 0)
+            ->size_bytes;
+    double bytes = 0;
+    for (uint32_t i = 0; command->kind == GM_COMMAND_PASS && i < command->pass.draw_count; i++) {
+        const struct gm_draw *draw = &command->pass.draws[i];
+        double vertices = draw->mesh ? draw->mesh->vertex_count : draw->vertices;
+        double primitives = draw->mesh ? draw->mesh->primitive_count : MAX(draw->statistics.triangles, 2);
+        double list_bytes = 4 * primitives * (double)pipeline->config.tile.list_entry_bytes;
+        bytes += (vertices * draw->output_bytes + list_bytes) * draw->instances * draw->amplification;
+    }
+    return bytes;
+}
+
+bool gm_pipeline_check(const struct gm_pipeline *pipeline, GError **error)
+{
+    const struct gm_trace *trace = pipeline->trace;
+    if (pipeline->scratch_address > GM_MAX_ADDRESS - 2 * MAX_SCRATCH_BYTES)
+        return gm_fail(error, (struct gm_where){trace->path, 0},
+                       "resources and geometry take more than the limit of 96 GiB");
+    for (uint32_t i = 0; i < trace->command_count; i++)
+        if (scratch_bytes(pipeline, &trace->commands[i]) > (double)MAX_SCRATCH_BYTES)
+            return gm_fail(error, trace->commands[i].where,
+                           "'%s' bins or reads back more than the limit of 16 GiB", trace->commands[i].name);
+    return true;
 }
 
 struct expansion {

@@ -29,6 +29,9 @@ struct gm_pipeline *gm_pipeline_new(const struct gm_pipeline_config *config, uin
                                     const struct gm_layout *layout, const struct gm_accounts *accounts);
 void gm_pipeline_free(struct gm_pipeline *pipeline);
 
+/* Fails if the trace needs more memory than the simulated address space holds. Call it before any run. */
+bool gm_pipeline_check(const struct gm_pipeline *pipeline, GError **error);
+
 /* The enum gm_raster_need bits that this config needs. */
 uint32_t gm_pipeline_needs(const struct gm_pipeline_config *config);
 

@@ -164,20 +164,20 @@ static void resolve_region(struct gm_regions *regions, uint32_t index, uint32_t 
     struct gm_pass_run *run = regions->run;
     const struct gm_target *target = &run->targets[index];
     uint32_t layer;
-    struct gm_box box = gm_grid_box(run, &regions->grid, region, &layer),
-                  cells = gm_box_cells(target->image, box);
+    struct gm_area area = gm_grid_area(run, &regions->grid, region, &layer),
+                   cells = gm_area_cells(target->image, area);
     struct gm_route read = {gm_owner_with_cause(target->owner, GM_CAUSE_RESOLVE), GM_OP_READ, GM_LEVEL_L2};
     GM_EACH_CELL(cell, layer, cells)
     {
         const struct gm_block_state *state = &states_of(regions, cell)[index];
         uint32_t absent =
-            gm_box_blocks(target->image, cell, box) & state->in_memory & ~(uint32_t)state->resident;
+            gm_area_blocks(target->image, cell, area) & state->in_memory & ~(uint32_t)state->resident;
         if (absent)
             gm_emit_blocks(run->emitter, read, target->image, gm_target_cell(target, cell), absent,
                            bytes_of(target, absent));
     }
-    gm_emit_box(run->emitter, (struct gm_route){target->resolve_owner, GM_OP_WRITE, GM_LEVEL_L2},
-                target->resolve, target->attachment->resolve.layer + layer, box);
+    gm_emit_area(run->emitter, (struct gm_route){target->resolve_owner, GM_OP_WRITE, GM_LEVEL_L2},
+                 target->resolve, target->attachment->resolve.layer + layer, area);
 }
 
 void gm_region_leave(struct gm_regions *regions, uint32_t region, bool final)
@@ -205,11 +205,11 @@ static void clear_undrawn_blocks(struct gm_regions *regions, uint32_t index)
     struct gm_pass_run *run = regions->run;
     const struct gm_target *target = &run->targets[index];
     struct gm_route route = {gm_owner_with_cause(target->owner, GM_CAUSE_CLEAR), GM_OP_WRITE, GM_LEVEL_L2};
-    struct gm_box cells = gm_box_cells(target->image, run->area);
+    struct gm_area cells = gm_area_cells(target->image, run->area);
     for (uint32_t layer = 0; layer < run->pass->layers; layer++) {
         GM_EACH_CELL(cell, layer, cells)
         {
-            uint32_t blocks = gm_box_blocks(target->image, cell, run->area) &
+            uint32_t blocks = gm_area_blocks(target->image, cell, run->area) &
                               ~(uint32_t)states_of(regions, cell)[index].stored;
             gm_emit_pace(run->emitter);
             gm_emit_write(run->emitter, route, target->image, gm_target_cell(target, cell), blocks, blocks,
@@ -238,7 +238,7 @@ void gm_drop_dead_targets(struct gm_pass_run *run)
     for (const struct gm_target *target = run->targets; target < run->targets + run->target_count; target++) {
         const struct gm_image *image = target->image;
         bool dead = target->store == GM_STORE_DONT_CARE || target->memoryless;
-        if (dead && gm_box_pixels(run->area) == gm_box_pixels(gm_image_box(image)))
+        if (dead && gm_area_pixels(run->area) == gm_area_pixels(gm_image_area(image)))
             gm_emit_range_op(run->emitter,
                              (struct gm_route){target->owner, GM_OP_DROP, gm_target_cache(target)},
                              image->address + target->attachment->view.layer * image->layer_bytes,

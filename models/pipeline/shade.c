@@ -40,9 +40,9 @@ static const struct gm_binding *binding_at(const struct gm_draw *draw, const str
     return &draw->stores.items[index - draw->reads.count];
 }
 
-/* Marks the elements of a cell that the box touches, and returns the bytes of those not marked before. */
+/* Marks the elements of a cell that the area touches, and returns the bytes of those not marked before. */
 static uint32_t mark_texels(struct gm_pass_run *run, const struct gm_image *image, struct gm_cell cell,
-                            struct gm_box box)
+                            struct gm_area area)
 {
     enum { ROWS = 16 };
     gpointer key = GSIZE_TO_POINTER(image->address + cell.layer * image->layer_bytes + image->element_bytes);
@@ -52,7 +52,7 @@ static uint32_t mark_texels(struct gm_pass_run *run, const struct gm_image *imag
         g_hash_table_insert(run->texels_read, key, rows);
     }
     rows += ((size_t)cell.y * image->width_cells + cell.x) * ROWS;
-    struct gm_box frame = gm_cell_box(image, cell), in = gm_box_meet(box, frame);
+    struct gm_area frame = gm_cell_area(image, cell), in = gm_area_meet(area, frame);
     uint32_t columns = gm_bit_range((in.x0 - frame.x0) / image->element_width_px,
                                     gm_divide_up(in.x1 - frame.x0, image->element_width_px));
     uint32_t count = 0, end = gm_divide_up(in.y1 - frame.y0, image->element_height_px);
@@ -67,15 +67,15 @@ static void emit_texels(struct gm_pass_run *run, struct gm_route route, const st
                         struct gm_texel_rect rect)
 {
     const struct gm_image *image = &surface->mips[rect.mip];
-    struct gm_box box = {rect.x0, rect.y0, rect.x1, rect.y1}, cells = gm_box_cells(image, box);
+    struct gm_area area = {rect.x0, rect.y0, rect.x1, rect.y1}, cells = gm_area_cells(image, area);
     bool once = run->config->common.perfect_reuse && route.op == GM_OP_READ;
     GM_EACH_CELL(cell, rect.layer, cells)
     {
-        uint32_t bytes = once                  ? mark_texels(run, image, cell, box)
-                         : run->emitter->exact ? gm_box_bytes(image, cell, box)
+        uint32_t bytes = once                  ? mark_texels(run, image, cell, area)
+                         : run->emitter->exact ? gm_area_bytes(image, cell, area)
                                                : 1;
         if (bytes)
-            gm_emit_box_in_cell(run->emitter, route, image, cell, box, bytes);
+            gm_emit_area_in_cell(run->emitter, route, image, cell, area, bytes);
     }
 }
 

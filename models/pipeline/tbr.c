@@ -57,7 +57,7 @@ static void move_low_resolution_depth(struct gm_pass_run *run, enum gm_op op)
     if (run->config->tile.hidden_surfaces != GM_HIDDEN_LOW_RESOLUTION || !run->target_count ||
         !(depth->slots >> GM_SLOT_DEPTH & 1))
         return;
-    uint64_t cells = gm_box_pixels(gm_box_cells(depth->image, run->area)) * run->pass->layers;
+    uint64_t cells = gm_area_pixels(gm_area_cells(depth->image, run->area)) * run->pass->layers;
     gm_emit_long_range(
         run->emitter,
         (struct gm_route){gm_owner_with_cause(depth->owner, GM_CAUSE_METADATA), op, GM_LEVEL_L2},
@@ -130,7 +130,7 @@ static void render_tiles(struct tiler *tiler, struct gm_groups groups, bool last
     move_low_resolution_depth(run, GM_OP_READ);
     for (uint32_t tile = 0; tile < tiler->tiling.grid.count; tile++) {
         struct gm_tile_visit visit = {.touched = group < end && group->tile == tile, .last = last};
-        visit.box = gm_grid_box(run, &tiler->tiling.grid, tile, &visit.layer);
+        visit.area = gm_grid_area(run, &tiler->tiling.grid, tile, &visit.layer);
         gm_emit_pace(run->emitter);
         gm_lists_read(&tiler->lists, tile);
         if (run->config->common.perfect_reuse)

@@ -3,12 +3,12 @@
 /* A tile's signature is a checksum for each 16x16 pixels. */
 #define SIGNATURE_BYTES 8U
 
-static void move_box(struct gm_pass_run *run, const struct gm_target *target,
-                     const struct gm_tile_visit *visit, enum gm_op op, enum gm_cause cause)
+static void move_area(struct gm_pass_run *run, const struct gm_target *target,
+                      const struct gm_tile_visit *visit, enum gm_op op, enum gm_cause cause)
 {
     struct gm_route route = {gm_owner_with_cause(target->owner, cause), op, GM_LEVEL_L2};
-    gm_emit_box(run->emitter, route, target->image, target->attachment->view.layer + visit->layer,
-                visit->box);
+    gm_emit_area(run->emitter, route, target->image, target->attachment->view.layer + visit->layer,
+                 visit->area);
 }
 
 /* An untouched tile is skipped until the last visit, and then too unless it has a clear or a resolve to
@@ -27,8 +27,8 @@ void gm_tile_begin(struct gm_tile_memory *memory, uint32_t tile, const struct gm
         if (!(spilled || gm_tile_loads(target)) ||
             (is_skipped(memory, visit) && !(visit->last && target->resolve)))
             continue;
-        run->emitter->packet.pixels += (uint32_t)gm_box_pixels(visit->box);
-        move_box(run, target, visit, GM_OP_READ, spilled ? GM_CAUSE_SPILL : GM_CAUSE_TILE_LOAD);
+        run->emitter->packet.pixels += (uint32_t)gm_area_pixels(visit->area);
+        move_area(run, target, visit, GM_OP_READ, spilled ? GM_CAUSE_SPILL : GM_CAUSE_TILE_LOAD);
     }
 }
 
@@ -62,18 +62,18 @@ static void store_target(struct gm_tile_memory *memory, uint32_t index, const st
                              GM_LEVEL_L2};
     bool solid = target->load == GM_LOAD_CLEAR && !(visit->written_slots & target->slots) &&
                  !target->surface->compression.refusal && gm_cell_bytes(image) % GM_CHUNK_BYTES == 0;
-    struct gm_box cells = gm_box_cells(image, visit->box);
+    struct gm_area cells = gm_area_cells(image, visit->area);
     GM_EACH_CELL(cell, target->attachment->view.layer + visit->layer, cells)
     {
         gm_emit_pace(run->emitter);
         if (eliminates(memory, index, cell))
             continue;
-        uint32_t bytes = gm_box_bytes(image, cell, visit->box);
-        if (solid && bytes == gm_box_bytes(image, cell, gm_image_box(image)))
+        uint32_t bytes = gm_area_bytes(image, cell, visit->area);
+        if (solid && bytes == gm_area_bytes(image, cell, gm_image_area(image)))
             gm_emit_range_op(run->emitter, (struct gm_route){route.owner, GM_OP_CLEAR, route.level},
                              gm_cell_address(image, cell.layer, cell.x, cell.y), gm_cell_bytes(image));
         else
-            gm_emit_box_in_cell(run->emitter, route, image, cell, visit->box, bytes);
+            gm_emit_area_in_cell(run->emitter, route, image, cell, visit->area, bytes);
     }
 }
 
@@ -85,14 +85,14 @@ void gm_tile_end(struct gm_tile_memory *memory, uint32_t tile, const struct gm_t
         bool written = visit->written_slots & target->slots, spilled = memory->spilled[tile] >> i & 1;
         if (!visit->last) {
             if (written) {
-                move_box(run, target, visit, GM_OP_WRITE, GM_CAUSE_SPILL);
+                move_area(run, target, visit, GM_OP_WRITE, GM_CAUSE_SPILL);
                 memory->spilled[tile] |= (uint16_t)(1U << i);
             }
             continue;
         }
         if (target->resolve)
-            gm_emit_box(run->emitter, (struct gm_route){target->resolve_owner, GM_OP_WRITE, GM_LEVEL_L2},
-                        target->resolve, target->attachment->resolve.layer + visit->layer, visit->box);
+            gm_emit_area(run->emitter, (struct gm_route){target->resolve_owner, GM_OP_WRITE, GM_LEVEL_L2},
+                         target->resolve, target->attachment->resolve.layer + visit->layer, visit->area);
         bool newer_than_memory = written || (target->load == GM_LOAD_CLEAR && !spilled);
         if (gm_tile_stores(target) && (newer_than_memory || !run->config->tile.skip_untouched))
             store_target(memory, i, visit);

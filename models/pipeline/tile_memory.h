@@ -6,7 +6,7 @@
 
 /* One visit to one tile. A pass visits each tile once, and again after each partial render. */
 struct gm_tile_visit {
-    struct gm_box box;
+    struct gm_area area;
     uint32_t layer;
     bool touched;           /* something draws to it */
     bool last;              /* no partial render follows */

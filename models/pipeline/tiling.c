@@ -44,7 +44,7 @@ struct gm_tiling gm_choose_tiling(const struct gm_pass_run *run)
         return tiling;
     }
     tiling.grid =
-        gm_grid_split(run, max_pixels, (struct gm_box){0, 0, tile->max_width_px, tile->max_height_px},
+        gm_grid_split(run, max_pixels, (struct gm_area){0, 0, tile->max_width_px, tile->max_height_px},
                       tile->align_width_px);
     tiling.width_px = tiling.grid.width_cells * GM_CELL_PX;
     tiling.height_px = tiling.grid.height_cells * GM_CELL_PX;
@@ -69,7 +69,7 @@ bool gm_prefers_direct(const struct gm_pass_run *run)
 {
     if (run->config->tile.direct != GM_DIRECT_AUTO)
         return run->config->tile.direct == GM_DIRECT_ALWAYS;
-    double pixels = (double)gm_box_pixels(run->area) * run->pass->layers, direct = 0, tiled = 0;
+    double pixels = (double)gm_area_pixels(run->area) * run->pass->layers, direct = 0, tiled = 0;
     for (const struct gm_target *target = run->targets; target < run->targets + run->target_count; target++) {
         if (target->memoryless)
             return false;

@@ -2,12 +2,12 @@
 
 #include <math.h>
 
-/* Memory that is swept once: a range of a buffer, or a box of some layers of an image, cell by cell. */
+/* Memory that is swept once: a range of a buffer, or an area of some layers of an image, cell by cell. */
 struct span {
     struct gm_route route;
     const struct gm_image *image; /* NULL for a buffer */
     uint64_t address;             /* of a buffer's range */
-    struct gm_box box, cells;
+    struct gm_area area, cells;
     struct gm_cell next;
     uint64_t size_bytes, done_bytes;
 };
@@ -18,13 +18,13 @@ static struct span buffer_span(struct gm_route route, uint64_t address, uint64_t
 }
 
 static struct span image_span(struct gm_route route, const struct gm_image *image, struct gm_view view,
-                              struct gm_box box)
+                              struct gm_area area)
 {
-    struct span span = {.route = route, .image = image, .box = gm_box_meet(box, gm_image_box(image))};
-    span.cells = gm_box_cells(image, span.box);
+    struct span span = {.route = route, .image = image, .area = gm_area_meet(area, gm_image_area(image))};
+    span.cells = gm_area_cells(image, span.area);
     span.next = (struct gm_cell){view.layer, span.cells.x0, span.cells.y0};
     GM_EACH_CELL(cell, view.layer, span.cells)
-    span.size_bytes += gm_box_bytes(image, cell, span.box);
+    span.size_bytes += gm_area_bytes(image, cell, span.area);
     span.size_bytes *= MIN(view.layer_count, image->layers - MIN(view.layer, image->layers));
     return span;
 }
@@ -39,8 +39,8 @@ static void step_span(struct gm_emitter *emitter, struct span *span)
         span->done_bytes += bytes;
         return;
     }
-    uint64_t bytes = MIN(left_bytes, gm_box_bytes(span->image, span->next, span->box));
-    gm_emit_box_in_cell(emitter, span->route, span->image, span->next, span->box, bytes);
+    uint64_t bytes = MIN(left_bytes, gm_area_bytes(span->image, span->next, span->area));
+    gm_emit_area_in_cell(emitter, span->route, span->image, span->next, span->area, bytes);
     span->done_bytes += bytes;
     if (++span->next.x < span->cells.x1)
         return;
@@ -84,7 +84,7 @@ static struct span binding_span(const struct gm_emitter *emitter, const struct g
             &surface->mips[binding->mip == GM_ALL ? binding->first_mip : binding->mip];
         bool all = binding->layer == GM_ALL;
         struct gm_view view = {.layer = all ? 0 : binding->layer, .layer_count = all ? image->layers : 1};
-        span = image_span(route, image, view, gm_image_box(image));
+        span = image_span(route, image, view, gm_image_area(image));
     }
     span.size_bytes = (uint64_t)llround((double)span.size_bytes * binding->fraction * share);
     return span;
@@ -130,7 +130,7 @@ static struct span region_span(const struct gm_emitter *emitter, const struct gm
         gm_layout_surface(emitter->pipeline->layout, region->view.resource, plane);
     struct gm_route route = {gm_emit_owner(emitter, surface->resource, cause), op, GM_LEVEL_L2};
     if (surface->mips)
-        return image_span(route, &surface->mips[region->view.mip], region->view, gm_box_of(region->rect));
+        return image_span(route, &surface->mips[region->view.mip], region->view, gm_area_of(region->rect));
     return buffer_span(route, surface->address + region->offset_bytes, plane ? 0 : region->size_bytes);
 }
 
@@ -154,13 +154,13 @@ void gm_emit_copy(struct gm_emitter *emitter, const struct gm_transfer *transfer
 }
 
 void gm_emit_clear(struct gm_emitter *emitter, const struct gm_surface *surface, const struct gm_image *image,
-                   uint32_t layer, struct gm_box box, enum gm_level level)
+                   uint32_t layer, struct gm_area area, enum gm_level level)
 {
     if (emitter->pipeline->config.common.free_clears)
         return;
     struct gm_route route = {gm_emit_owner(emitter, surface->resource, GM_CAUSE_CLEAR), GM_OP_WRITE, level};
-    if (surface->compression.refusal || gm_box_pixels(box) < gm_box_pixels(gm_image_box(image))) {
-        gm_emit_box(emitter, route, image, layer, box);
+    if (surface->compression.refusal || gm_area_pixels(area) < gm_area_pixels(gm_image_area(image))) {
+        gm_emit_area(emitter, route, image, layer, area);
         return;
     }
     route.op = GM_OP_CLEAR;
@@ -181,10 +181,10 @@ static void emit_clear_command(struct gm_emitter *emitter, const struct gm_trans
             continue;
         }
         const struct gm_image *image = &surface->mips[view->mip];
-        struct gm_box box = gm_box_meet(gm_box_of(clear->to.rect), gm_image_box(image));
+        struct gm_area area = gm_area_meet(gm_area_of(clear->to.rect), gm_image_area(image));
         for (uint32_t layer = view->layer; layer < image->layers && layer - view->layer < view->layer_count;
              layer++)
-            gm_emit_clear(emitter, surface, image, layer, box, GM_LEVEL_L2);
+            gm_emit_clear(emitter, surface, image, layer, area, GM_LEVEL_L2);
     }
 }
 

@@ -11,9 +11,9 @@ void gm_emit_transfer(struct gm_emitter *emitter, const struct gm_command *comma
 void gm_emit_binding(struct gm_emitter *emitter, const struct gm_binding *binding, struct gm_route route,
                      double share);
 
-/* Clears a box of one layer: through metadata alone if that is all of a compressed layer. */
+/* Clears an area of one layer: through metadata alone if that is all of a compressed layer. */
 void gm_emit_clear(struct gm_emitter *emitter, const struct gm_surface *surface, const struct gm_image *image,
-                   uint32_t layer, struct gm_box box, enum gm_level level);
+                   uint32_t layer, struct gm_area area, enum gm_level level);
 
 /* A separate resolve or a copy, in the open packet and as many like it as that needs. */
 void gm_emit_copy(struct gm_emitter *emitter, const struct gm_transfer *transfer, enum gm_cause cause);

@@ -1,0 +1,99 @@
+#include "tests/pipeline/frames.h"
+
+/* Half of the L2 holds 128x128 pixels of colour and depth: four regions. Flushing it makes each frame start
+ * cold. */
+#define DCR                                                                                                \
+    "ideal model=dcr dcr.cache=l2 caches.l2.size=256KiB caches.l2.ways=16 pipeline.line_granularity=true " \
+    "imr.flush=l2 "
+#define LAYERS "{fullscreen: true, z: 0.8}, {fullscreen: true, z: 0.5}, {fullscreen: true, z: 0.2}"
+
+Test(dcr, a_perfect_cache_moves_only_needed_and_drawn_samples)
+{
+    const struct gm_trace *trace =
+        pass_of("color: [{resource: color}]", "{rect: [1, 1, 10, 10]}, {rect: [6, 1, 10, 10], blend: true}");
+    const struct gm_result *result = simulate(trace, "ideal model=dcr");
+    assert_near(traffic_bytes(result, NULL, "color", NULL), (5 * 10 + 15 * 10) * 4, 0);
+}
+
+Test(dcr, replay_keeps_depth_on_chip_and_pays_in_vertex_fetch)
+{
+    const struct gm_result *result =
+        simulate(pass_of(CLEARED, "{triangles: 200, vertices: 128, overdraw: 2}"),
+                 DCR "dcr.strategy=replay caches.vertex.hit_rate=0");
+    cr_assert_str_eq(result->passes[0].strategy, "replay");
+    cr_assert_eq(result->passes[0].tile_width_px * result->passes[0].tile_height_px, 128 * 128);
+    assert_near(result->cause_bytes[GM_CAUSE_DEPTH], 0, 0);
+    assert_near(result->cause_bytes[GM_CAUSE_COLOR], T, 0);
+    assert_near(result->cause_bytes[GM_CAUSE_BINNING], 0, 0);
+    assert_near(result->cause_bytes[GM_CAUSE_VERTEX_FETCH], 4 * 128 * 32, 0);
+    cr_assert_not_null(result->passes[0].overflow);
+}
+
+Test(dcr, one_batch_has_no_depth_and_no_geometry_traffic)
+{
+    const struct gm_result *result = simulate(pass_of(CLEARED, LAYERS), DCR "dcr.strategy=batch");
+    cr_assert_eq(result->passes[0].batches, 1);
+    assert_near(result->passes[0].depth_bytes, 0, 0);
+    assert_near(result->passes[0].geometry_bytes, 0, 0);
+    assert_near(result->cause_bytes[GM_CAUSE_COLOR], T, 0);
+    cr_assert_null(result->passes[0].overflow);
+}
+
+/* With a batch for each layer, depth is stored twice and loaded twice, and colour is stored three times. The
+ * colour cache holds the regions, so that nothing below keeps what leaves them. */
+Test(dcr, regions_leave_the_cache_between_batches)
+{
+    const struct gm_result *result = simulate(
+        pass_of(CLEARED, LAYERS), "ideal model=dcr dcr.cache=color caches.color.size=256KiB "
+                                  "pipeline.line_granularity=true dcr.strategy=batch dcr.batch_primitives=1");
+    cr_assert_eq(result->passes[0].batches, 3);
+    assert_near(result->cause_bytes[GM_CAUSE_DEPTH], 4 * T, 0);
+    assert_near(result->cause_bytes[GM_CAUSE_COLOR], 3 * T, 0);
+    cr_assert_not_null(result->passes[0].overflow);
+}
+
+Test(dcr, textures_evict_a_region)
+{
+    const char *draws = "{fullscreen: true, z: 0.8}, {fullscreen: true, z: 0.5, textures: [wide]}, "
+                        "{fullscreen: true, z: 0.2}";
+    const struct gm_result *result = simulate(pass_of(CLEARED, draws), DCR "dcr.strategy=batch");
+    cr_assert_gt(result->passes[0].depth_bytes, 0);
+    cr_assert_not_null(result->passes[0].overflow);
+}
+
+static const char *auto_strategy(const char *attachments, const char *draws)
+{
+    return simulate(pass_of(attachments, draws), DCR "dcr.batch_primitives=100")->passes[0].strategy;
+}
+
+Test(dcr, auto_weighs_geometry_against_attachments)
+{
+    cr_assert_str_eq(auto_strategy("color: [{resource: wide}]", "{fullscreen: true}"), "immediate");
+    cr_assert_str_eq(auto_strategy(CLEARED, LAYERS), "batch");
+    cr_assert_str_eq(auto_strategy(CLEARED, "{triangles: 1000}"), "replay");
+    cr_assert_str_eq(auto_strategy(CLEARED, "{triangles: 50000}"), "batch");
+}
+
+Test(dcr, dont_care_drops_dirty_lines)
+{
+    const struct gm_trace *trace = pass_of(CLEARED, LAYERS);
+    const char *config = "ideal caches.l2.size=4MiB imr.flush=l2 dcr.cache=l2 dcr.strategy=immediate model=";
+    g_autofree char *dcr = g_strconcat(config, "dcr", NULL), *imr = g_strconcat(config, "imr", NULL);
+    assert_near(cause_bytes(trace, imr, "depth"), 2 * T, 0);
+    assert_near(cause_bytes(trace, dcr, "depth"), T, 0);
+}
+
+Test(dcr, without_its_cache_it_draws_in_immediate_order)
+{
+    const struct gm_result *result = simulate(pass_of(CLEARED, LAYERS), "ideal model=dcr dcr.cache=l2");
+    cr_assert_str_eq(result->passes[0].strategy, "immediate");
+    assert_near(result->cause_bytes[GM_CAUSE_DEPTH], 6 * T, 0);
+}
+
+Test(dcr, a_stored_clear_reaches_memory_where_nothing_was_drawn)
+{
+    const struct gm_result *result =
+        simulate(pass_of(CLEARED, "{rect: [0, 0, 128, 256]}"), DCR "pipeline.free_clears=false");
+    assert_near(result->cause_bytes[GM_CAUSE_COLOR], T / 2, 0);
+    assert_near(result->cause_bytes[GM_CAUSE_CLEAR], T / 2, 0);
+}

@@ -1,0 +1,26 @@
+# Vulkan-Samples render_subpasses on a Mali-G71: G-buffer and lighting as two passes.
+# The first pass also lists the screen, but no draw writes it and it does not show in the counters, so it is left out.
+# The scene is a stand-in: its traffic is unpublished, and cancels between the two variants.
+gpumem_trace: 1
+resources:
+  screen: {format: rgba8, size: [2220, 1080]}
+  depth: {format: d32f, size: [2220, 1080]}
+  albedo: {format: rgba8, size: [2220, 1080]}
+  normal: {format: rgb10a2, size: [2220, 1080]}
+  art: {format: astc_6x6, size: [2048, 2048], mips: 12}
+frames:
+  - commands:
+      - pass: gbuffer
+        color:
+          - {resource: albedo, load: clear, store: store}
+          - {resource: normal, load: clear, store: store}
+        depth: {resource: depth, load: clear, store: store}
+        draws: [{triangles: 260000, culled: 0.5, overdraw: 2, textures: [art]}]
+      - pass: lighting
+        color:
+          - {resource: screen, load: dont_care, store: store}
+          - {resource: albedo, load: load, store: dont_care}
+          - {resource: normal, load: load, store: dont_care}
+        depth: {resource: depth, load: load, store: dont_care}
+        draws: [{fullscreen: true, depth_test: off, fetch: [albedo, normal, depth], writes: [screen]}]
+      - {present: screen}
