@@ -49,7 +49,7 @@ static struct gm_dram_rules rules_of(const struct gm_dram_config *config, const 
         .turn_ps = {gm_ps_of(device->rtw_ns), written_ps + gm_ps_of(device->wtr_ns)},
         .rp_ps = gm_ps_of(device->rp_ns),
         .ras_ps = gm_ps_of(device->ras_ns),
-        .rrd_ps = gm_ps_of(device->rrd_ns),
+        .rrd_ps = gm_ps_of(MAX(device->rrd_ns, device->row_commands_ns)),
         .faw_ps = gm_ps_of(device->faw_ns),
         .rfc_ps = gm_ps_of(device->rfc_ns),
         .refi_ps = gm_ps_of(device->refi_ns),

@@ -18,7 +18,7 @@ struct gm_dram_device {
     double bank_groups, banks_per_group, row_bytes;
     double same_group_bursts; /* tCCD_L over tCCD_S */
     double cl_ns, cwl_ns, rcd_ns, rcd_write_ns, rp_ns, ras_ns, rtp_ns, wr_ns;
-    double wtr_ns, rtw_ns, rrd_ns, faw_ns, rfc_ns, refi_ns;
+    double wtr_ns, rtw_ns, rrd_ns, faw_ns, row_commands_ns, rfc_ns, refi_ns;
 };
 
 enum gm_dram_mapping { GM_MAPPING_HASHED, GM_MAPPING_ROW_BANK_COLUMN, GM_MAPPING_BANK_ROW_COLUMN };

@@ -8,8 +8,10 @@
 void gm_dram_channel_init(struct gm_dram_channel *channel, const struct gm_dram_rules *rules, uint32_t index)
 {
     *channel = (struct gm_dram_channel){.rules = *rules, .index = index, .refresh_ps = rules->refi_ps};
+    channel->next.start_ps = GM_NEVER_PS;
     for (uint32_t bank = 0; bank < GM_DRAM_MAX_BANKS; bank++)
-        channel->banks[bank].row = GM_DRAM_CLOSED;
+        channel->banks[bank] =
+            (struct gm_dram_bank){.row = GM_DRAM_CLOSED, .group = (uint8_t)(bank & rules->group_mask)};
     for (uint32_t i = 0; i < 4; i++)
         channel->activates_ps[i] = -rules->faw_ps;
     /* Two full queues of single bursts, one run arriving, and what a turn hands back. */
@@ -41,13 +43,12 @@ HOT void review_bank(struct gm_dram_channel *channel, uint32_t index)
 {
     struct gm_dram_bank *bank = &channel->banks[index];
     const struct gm_dram_run *run = bank->runs[channel->writing];
-    uint64_t misses = run->row != bank->row;
+    bank->misses = run->row != bank->row;
     gm_ps opened_ps = row_change_ps(channel, bank, run) +
                       (bank->row == GM_DRAM_CLOSED ? 0 : channel->rules.rp_ps) +
                       channel->rules.rcd_ps[channel->writing];
-    bank->ready_ps = misses ? opened_ps : run->arrival_ps;
+    bank->ready_ps = bank->misses ? opened_ps : run->arrival_ps;
     bank->order = run->order;
-    channel->missing_banks = (channel->missing_banks & ~(UINT64_C(1) << index)) | misses << index;
 }
 
 static void review_banks(struct gm_dram_channel *channel)
@@ -69,28 +70,28 @@ HOT void insert_run(struct gm_dram_channel *channel, bool write, uint32_t bank, 
     channel->waiting_banks[write] |= UINT64_C(1) << bank;
 }
 
-struct choice {
-    uint32_t bank;
-    gm_ps start_ps;
-};
-
 /* The run of `banks` that can start first; among equals, the oldest. */
-HOT struct choice choose(const struct gm_dram_channel *channel, uint64_t banks)
+HOT struct gm_dram_choice choose(const struct gm_dram_channel *channel, uint64_t banks)
 {
-    const gm_ps lane_ps = MAX(channel->early.end_ps, channel->now_ps - INT32_MAX / 2);
-    const gm_ps after_activate_ps[2] = {
-        lane_ps, MAX(lane_ps, channel->activate_ps + channel->rules.rcd_ps[channel->writing])};
+    /* Times from here fit in 32 bits, so time and age make one key. */
+    const gm_ps base_ps = MAX(channel->early.end_ps, channel->now_ps - INT32_MAX / 2);
+    const gm_ps opened_ps = MAX(base_ps, channel->activate_ps + channel->rules.rcd_ps[channel->writing]);
+    const gm_ps group_ps = MAX(base_ps, channel->late.end_ps);
+    const gm_ps floors_ps[4] = {base_ps, opened_ps, group_ps, MAX(opened_ps, group_ps)};
+    const uint32_t busy_group = channel->late.bank & channel->rules.group_mask;
     uint64_t best = UINT64_MAX;
     do {
-        uint32_t index = lowest_bank(banks);
-        const struct gm_dram_bank *bank = &channel->banks[index];
-        gm_ps group_ps =
-            channel->late.end_ps & -(gm_ps)(((index ^ channel->late.bank) & channel->rules.group_mask) == 0);
-        gm_ps start_ps =
-            MAX(MAX(bank->ready_ps, after_activate_ps[channel->missing_banks >> index & 1]), group_ps);
-        best = MIN(best, (uint64_t)(start_ps - lane_ps) << 32 | (bank->order - channel->next_order));
+        const struct gm_dram_bank *bank = &channel->banks[lowest_bank(banks)];
+        gm_ps start_ps = MAX(bank->ready_ps, floors_ps[bank->misses + 2 * (bank->group == busy_group)]);
+        best = MIN(best, (uint64_t)(start_ps - base_ps) << 32 | (bank->order - channel->next_order));
     } while (banks &= banks - 1);
-    return (struct choice){best % GM_DRAM_MAX_BANKS, lane_ps + (gm_ps)(best >> 32)};
+    return (struct gm_dram_choice){base_ps + (gm_ps)(best >> 32), best % GM_DRAM_MAX_BANKS};
+}
+
+HOT void choose_next(struct gm_dram_channel *channel)
+{
+    uint64_t banks = channel->waiting_banks[channel->writing];
+    channel->next = banks ? choose(channel, banks) : (struct gm_dram_choice){GM_NEVER_PS, 0};
 }
 
 HOT void activate(struct gm_dram_channel *channel, struct gm_dram_bank *bank, uint32_t row)
@@ -105,7 +106,7 @@ HOT void activate(struct gm_dram_channel *channel, struct gm_dram_bank *bank, ui
 }
 
 /* Gives the free lane to a run, and returns its end. */
-HOT gm_ps occupy_lane(struct gm_dram_channel *channel, struct choice choice, int32_t bursts)
+HOT gm_ps occupy_lane(struct gm_dram_channel *channel, struct gm_dram_choice choice, int32_t bursts)
 {
     const struct gm_dram_rules *rules = &channel->rules;
     struct gm_dram_lane lane = {choice.start_ps, choice.start_ps + bursts * rules->spacing_ps, choice.bank};
@@ -124,7 +125,7 @@ HOT gm_ps occupy_lane(struct gm_dram_channel *channel, struct choice choice, int
 }
 
 /* Serves the first run of a bank, or its first `limit_bursts`. */
-HOT void serve(struct gm_dram_channel *channel, struct choice choice, int32_t limit_bursts)
+HOT void serve(struct gm_dram_channel *channel, struct gm_dram_choice choice, int32_t limit_bursts)
 {
     const struct gm_dram_rules *rules = &channel->rules;
     const bool write = channel->writing;
@@ -191,9 +192,11 @@ static void interrupt(struct gm_dram_channel *channel, gm_ps time_ps)
         channel->early = channel->late;
         channel->late = late;
     }
-    for (uint64_t banks = channel->waiting_banks[write] & channel->missing_banks; banks; banks &= banks - 1) {
+    for (uint64_t banks = channel->waiting_banks[write]; banks; banks &= banks - 1) {
         uint32_t index = lowest_bank(banks);
         struct gm_dram_bank *bank = &channel->banks[index];
+        if (!bank->misses)
+            continue;
         if (MAX(bank->ready_ps - rules->rcd_ps[write], channel->activate_ps) < time_ps) {
             serve(channel, choose(channel, UINT64_C(1) << index), 1);
         } else if (bank->row != GM_DRAM_CLOSED && row_change_ps(channel, bank, bank->runs[write]) < time_ps) {
@@ -259,24 +262,25 @@ HOT gm_ps turn_ps(const struct gm_dram_channel *channel)
                                                                              : shrunk_ps(channel, 0);
 }
 
-/* Does the next thing that happens before `until_ps`, and returns whether there was one. */
-HOT bool step(struct gm_dram_channel *channel, gm_ps until_ps)
+/* Serves the next run, or makes the turn or refresh that comes before it. */
+static void step(struct gm_dram_channel *channel, gm_ps turning_ps)
 {
-    gm_ps turning_ps = turn_ps(channel), limit_ps = MIN(turning_ps, until_ps);
-    uint64_t banks = channel->waiting_banks[channel->writing];
-    if (banks && channel->early.end_ps < limit_ps) {
-        struct choice choice = choose(channel, banks);
-        if (choice.start_ps < limit_ps) {
-            if (G_UNLIKELY(choice.start_ps >= channel->refresh_ps))
-                refresh(channel, choice.start_ps);
-            else
-                serve(channel, choice, INT32_MAX);
-            return true;
-        }
-    }
-    if (turning_ps > until_ps || turning_ps == GM_NEVER_PS)
+    if (turning_ps <= channel->next.start_ps)
+        turn(channel, turning_ps);
+    else if (channel->next.start_ps >= channel->refresh_ps)
+        refresh(channel, channel->next.start_ps);
+    else
+        serve(channel, channel->next, INT32_MAX);
+    choose_next(channel);
+}
+
+/* Takes the next step if it comes before `until_ps`, and returns whether it did. */
+HOT bool step_before(struct gm_dram_channel *channel, gm_ps until_ps)
+{
+    gm_ps turning_ps = turn_ps(channel);
+    if (MIN(turning_ps, channel->next.start_ps) >= until_ps)
         return false;
-    turn(channel, turning_ps);
+    step(channel, turning_ps);
     return true;
 }
 
@@ -296,16 +300,11 @@ HOT struct gm_dram_run **place_of(const struct gm_dram_channel *channel, struct 
     return open ? &bank->runs[write] : link;
 }
 
-static __attribute__((noinline)) bool take_step(struct gm_dram_channel *channel, gm_ps until_ps)
-{
-    return step(channel, until_ps);
-}
-
 gm_ps gm_dram_channel_add(struct gm_dram_channel *channel, bool write, uint32_t bank, uint32_t row,
                           int32_t bursts, gm_ps now_ps, struct gm_dram_ticket *ticket)
 {
     if (now_ps > channel->now_ps) {
-        while ((channel->waiting_banks[false] | channel->waiting_banks[true]) && take_step(channel, now_ps))
+        while (step_before(channel, now_ps))
             continue;
         channel->now_ps = now_ps;
     }
@@ -313,8 +312,11 @@ gm_ps gm_dram_channel_add(struct gm_dram_channel *channel, bool write, uint32_t 
     channel->next_order += GM_DRAM_MAX_BANKS;
     channel->bursts += (uint64_t)bursts;
     insert_run(channel, write, bank, place_of(channel, &channel->banks[bank], write, row), run);
-    if (write == channel->writing)
+    if (write == channel->writing) {
         review_bank(channel, bank);
+        struct gm_dram_choice choice = choose(channel, UINT64_C(1) << bank);
+        channel->next = choice.start_ps < channel->next.start_ps ? choice : channel->next;
+    }
 
     gm_ps room_ps;
     do {
@@ -323,19 +325,19 @@ gm_ps gm_dram_channel_add(struct gm_dram_channel *channel, bool write, uint32_t 
         else
             room_ps =
                 channel->waiting_bursts[write] <= channel->rules.queue_bursts ? channel->now_ps : GM_NEVER_PS;
-    } while (step(channel, room_ps));
+    } while (step_before(channel, room_ps));
     return channel->now_ps = room_ps;
 }
 
 void gm_dram_channel_settle(struct gm_dram_channel *channel, const struct gm_dram_ticket *ticket)
 {
     while (ticket->waiting_runs[channel->index])
-        take_step(channel, GM_NEVER_PS);
+        step_before(channel, GM_NEVER_PS);
 }
 
 gm_ps gm_dram_channel_drain(struct gm_dram_channel *channel)
 {
-    while (take_step(channel, GM_NEVER_PS))
+    while (step_before(channel, GM_NEVER_PS))
         continue;
     return channel->late.end_ps - channel->rules.spacing_ps + channel->rules.data_ps[channel->writing];
 }

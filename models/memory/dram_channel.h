@@ -35,6 +35,8 @@ struct gm_dram_bank {
     gm_ps ready_ps;              /* when the bank would let its first run start */
     uint32_t row;                /* GM_DRAM_CLOSED if none is open */
     uint32_t order;              /* of its first run */
+    bool misses;                 /* its first run needs another row */
+    uint8_t group;
 };
 
 #define GM_DRAM_CLOSED UINT32_MAX
@@ -44,13 +46,18 @@ struct gm_dram_lane {
     uint32_t bank;
 };
 
+struct gm_dram_choice {
+    gm_ps start_ps;
+    uint32_t bank;
+};
+
 struct gm_dram_channel {
     struct gm_dram_rules rules;
     uint32_t index;
     bool writing;
     int32_t waiting_bursts[2];
     uint64_t waiting_banks[2];
-    uint64_t missing_banks; /* whose first run needs another row */
+    struct gm_dram_choice next; /* to be served; it starts at GM_NEVER_PS if none waits */
     uint32_t next_order;
     gm_ps now_ps;                    /* of the last arrival or turn */
     gm_ps turned_ps;                 /* when the controller took up this direction */

@@ -13,22 +13,24 @@
         .data_rate_mtps = rate, .channel_bits = 16, .burst_length = 16, .bank_groups = 1,                  \
         .banks_per_group = 8, .row_bytes = 2048, .same_group_bursts = 1, .cl_ns = 16.9, .cwl_ns = 8.4,     \
         .rcd_ns = 18.3, .rcd_write_ns = 18.3, .rp_ns = 18.3, .ras_ns = 42.2, .rtp_ns = 7.5, .wr_ns = 18.3, \
-        .wtr_ns = 10.3, .rtw_ns = 15, .rrd_ns = 10.3, .faw_ns = 40.3, .rfc_ns = 281, .refi_ns = 3912       \
+        .wtr_ns = 10.3, .rtw_ns = 15, .rrd_ns = 10.3, .faw_ns = 40.3, .row_commands_ns = 6.56,             \
+        .rfc_ns = 281, .refi_ns = 3912                                                                     \
     }
 #define LPDDR5(rate)                                                                                       \
     {                                                                                                      \
         .data_rate_mtps = rate, .channel_bits = 16, .burst_length = 16, .bank_groups = 4,                  \
         .banks_per_group = 4, .row_bytes = 2048, .same_group_bursts = 2, .cl_ns = 21.25, .cwl_ns = 11.25,  \
         .rcd_ns = 18.75, .rcd_write_ns = 18.75, .rp_ns = 18.75, .ras_ns = 42.5, .rtp_ns = 10, .wr_ns = 35, \
-        .wtr_ns = 6.25, .rtw_ns = 15, .rrd_ns = 5, .faw_ns = 20, .rfc_ns = 210, .refi_ns = 3906            \
+        .wtr_ns = 6.25, .rtw_ns = 15, .rrd_ns = 5, .faw_ns = 20, .row_commands_ns = 6.25, .rfc_ns = 210,   \
+        .refi_ns = 3906                                                                                    \
     }
-#define GDDR6(rate)                                                                                        \
-    {                                                                                                      \
-        .data_rate_mtps = rate, .channel_bits = 16, .burst_length = 16, .bank_groups = 4,                  \
-        .banks_per_group = 4, .row_bytes = 2048, .same_group_bursts = 2, .cl_ns = 13.68, .cwl_ns = 3.42,   \
-        .rcd_ns = 15.39, .rcd_write_ns = 9.12, .rp_ns = 15.39, .ras_ns = 30.21, .rtp_ns = 2.28,            \
-        .wr_ns = 15.39, .wtr_ns = 5.13, .rtw_ns = 14.25, .rrd_ns = 4.56, .faw_ns = 16.53, .rfc_ns = 120.3, \
-        .refi_ns = 1900                                                                                    \
+#define GDDR6(rate)                                                                                      \
+    {                                                                                                    \
+        .data_rate_mtps = rate, .channel_bits = 16, .burst_length = 16, .bank_groups = 4,                \
+        .banks_per_group = 4, .row_bytes = 2048, .same_group_bursts = 2, .cl_ns = 13.68, .cwl_ns = 3.42, \
+        .rcd_ns = 15.39, .rcd_write_ns = 9.12, .rp_ns = 15.39, .ras_ns = 30.21, .rtp_ns = 2.28,          \
+        .wr_ns = 15.39, .wtr_ns = 5.13, .rtw_ns = 14.25, .rrd_ns = 4.56, .faw_ns = 16.53,                \
+        .row_commands_ns = 2.28, .rfc_ns = 120.3, .refi_ns = 1900                                        \
     }
 
 static const struct standard {
@@ -60,6 +62,7 @@ static const struct standard {
       .rtw_ns = 9.16,
       .rrd_ns = 5.83,
       .faw_ns = 30,
+      .row_commands_ns = 2.5,
       .rfc_ns = 360,
       .refi_ns = 7800}},
     /* Eight x8 chips, as on a module. */
@@ -83,6 +86,7 @@ static const struct standard {
       .rtw_ns = 7.5,
       .rrd_ns = 2.5,
       .faw_ns = 21.25,
+      .row_commands_ns = 1.875,
       .rfc_ns = 360,
       .refi_ns = 7800}},
     {"gddr6-14000", GDDR6(14000)},
@@ -149,6 +153,7 @@ const struct gm_key gm_dram_keys[] = {
     TIMING(rtw_ns, "Read command to write command, tRTW"),
     TIMING(rrd_ns, "Activate to activate, tRRD_S"),
     TIMING(faw_ns, "Window of four activates, tFAW"),
+    TIMING(row_commands_ns, "Time on the command bus to precharge, activate and move 64 bytes"),
     TIMING(rfc_ns, "Length of an all-bank refresh, tRFC"),
     OVERRIDE(refi_ns, "ns", 500, 1e9, "Time between refreshes, tREFI"),
     {0},
