@@ -7,8 +7,8 @@
 
 #define MAX_LINES (UINT64_C(1) << 24)
 
-const char *const gm_level_names[GM_LEVEL_DRAM + 1] = {"vertex",   "texture", "color", "depth",
-                                                       "metadata", "l2",      "l3",    "dram"};
+const char *const gm_level_names[GM_LEVEL_DRAM + 2] = {"vertex", "texture", "color", "depth", "metadata",
+                                                       "l2",     "l3",      "dram",  NULL};
 
 #define AS_NAME(name) #name,
 GM_CHOICES(policy_name, GM_POLICIES(AS_NAME))

@@ -85,7 +85,7 @@ static struct slot *take_slot(struct gm_compressor *compressor, struct gm_block_
 /* The piece's share of its access's bytes. */
 static uint32_t piece_bytes(const struct piece *piece)
 {
-    return piece->access->bytes * piece->granule_count / gm_granule_count(piece->access->granules);
+    return piece->access->bytes * piece->granule_count / gm_bit_count(piece->access->granules);
 }
 
 /* A block that is stored raw can be accessed in part, once its metadata has said so. */
@@ -126,7 +126,7 @@ static void gather_write(struct gm_compressor *compressor, struct slot *slot, co
     slot->dirty = true;
     if (piece->access->op == GM_OP_UPDATE)
         return;
-    slot->written_count += gm_granule_count(piece->granules & ~slot->written[piece->chunk_in_block]);
+    slot->written_count += gm_bit_count(piece->granules & ~slot->written[piece->chunk_in_block]);
     slot->written[piece->chunk_in_block] |= piece->granules;
     if (slot->written_count >= piece->use.packed->raw_sizes[piece->use.block]) {
         slot->whole = true;
@@ -176,7 +176,7 @@ static void compress_access(struct gm_compressor *compressor, struct gm_packed *
     for (uint32_t rest = access->granules; rest;) {
         uint32_t part = gm_take_part(packed->part, &rest, &piece.granules);
         piece.use.block = (first_granule >> packed->block_shift) + part;
-        piece.granule_count = gm_granule_count(piece.granules);
+        piece.granule_count = gm_bit_count(piece.granules);
         if (!packed->raw_sizes[piece.use.block])
             continue;
         if (access->level == GM_LEVEL_SAMPLED)

@@ -63,7 +63,7 @@ void gm_fixed_rate_serve(struct gm_fixed_rate *cache, const struct gm_access *ac
     for (size_t i = 0; i < count; i++) {
         struct gm_access access = accesses[i];
         access.level = cache->next;
-        lines += gm_granule_count(gm_parts_touched(cache->line, access.granules));
+        lines += gm_bit_count(gm_parts_touched(cache->line, access.granules));
         counts->bytes += access.bytes;
         if (cache->miss_rate == 1 || misses(cache, &access, output))
             gm_stream_push(output, access);

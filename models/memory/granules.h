@@ -3,19 +3,9 @@
 #define GM_MEMORY_GRANULES_H
 
 #include "models/memory/stream.h"
+#include "sim/base/integers.h"
 
 #define GM_CHUNK_GRANULES (GM_CHUNK_BYTES / GM_GRANULE_BYTES)
-
-static inline uint32_t gm_granule_count(uint32_t granules)
-{
-    return (uint32_t)__builtin_popcount(granules);
-}
-
-/* `count` granules from `first` on, which is inside the chunk. */
-static inline uint32_t gm_granule_run(uint32_t first, uint32_t count)
-{
-    return (uint32_t)(((UINT64_C(1) << count) - 1) << first);
-}
 
 /* The lowest granules of a mask that together hold `size_bytes`. */
 static inline uint32_t gm_granules_trim(uint32_t granules, uint32_t size_bytes)
@@ -30,7 +20,7 @@ static inline uint32_t gm_granules_trim(uint32_t granules, uint32_t size_bytes)
 static inline struct gm_access gm_whole_access(uint32_t chunk, uint32_t granules, gm_owner owner, uint32_t op,
                                                uint32_t level)
 {
-    uint32_t size_bytes = gm_granule_count(granules) * GM_GRANULE_BYTES;
+    uint32_t size_bytes = gm_bit_count(granules) * GM_GRANULE_BYTES;
     return (struct gm_access){chunk, granules, owner, (uint16_t)size_bytes, (uint8_t)op, (uint8_t)level};
 }
 
@@ -49,7 +39,7 @@ struct gm_division {
 
 static inline struct gm_division gm_division_of(uint64_t part_bytes)
 {
-    uint32_t count = (uint32_t)(part_bytes / GM_GRANULE_BYTES), first = gm_granule_run(0, count);
+    uint32_t count = (uint32_t)(part_bytes / GM_GRANULE_BYTES), first = gm_bit_range(0, count);
     return (struct gm_division){(uint32_t)__builtin_ctz(count), first, UINT32_MAX / first << (count - 1)};
 }
 

@@ -27,7 +27,7 @@ struct gm_cache_config {
 };
 
 extern const struct gm_key gm_cache_keys[];
-extern const char *const gm_level_names[GM_LEVEL_DRAM + 1];
+extern const char *const gm_level_names[GM_LEVEL_DRAM + 2]; /* ends with NULL */
 
 /* Whether the keys fit each other. The error's text names the cause, and its caller adds the place. */
 bool gm_cache_config_check(const struct gm_cache_config *config, GError **error);

@@ -111,7 +111,7 @@ GM_INLINE void serve(struct gm_sets *sets, const struct gm_access *accesses, siz
         if (G_UNLIKELY(access->chunk >= sets->mark_count))
             gm_sets_grow_marks(sets, access->chunk);
         sets->marks[access->chunk] |= access->op == GM_OP_READ ? GM_MARK_HELD : GM_MARK_HELD | GM_MARK_DIRTY;
-        counts->accesses += gm_granule_count(gm_parts_touched(server.sets.line, access->granules));
+        counts->accesses += gm_bit_count(gm_parts_touched(server.sets.line, access->granules));
         counts->bytes += access->bytes;
         if (access->op == GM_OP_READ)
             serve_access(&server, access, GM_OP_READ, GM_WRITE_BACK);

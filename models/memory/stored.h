@@ -59,7 +59,7 @@ static inline void gm_block_touch_metadata(struct gm_store_port *port, struct gm
         if (last->chunk == access.chunk && last->owner == access.owner && last->op == op) {
             uint32_t bytes = last->bytes + (use.block * bits % 8 ? 0U : access.bytes);
             last->granules |= access.granules;
-            last->bytes = (uint16_t)MIN(bytes, gm_granule_count(last->granules) * GM_GRANULE_BYTES);
+            last->bytes = (uint16_t)MIN(bytes, gm_bit_count(last->granules) * GM_GRANULE_BYTES);
             return;
         }
     }
@@ -76,8 +76,8 @@ static inline void gm_block_move(struct gm_store_port *port, struct gm_block_use
              rest = use.packed->sizes[use.block];
     gm_block_touch_metadata(port, use, op);
     do {
-        uint32_t count = MIN(rest, GM_CHUNK_GRANULES),
-                 granules = gm_granule_run(start % GM_CHUNK_GRANULES, count);
+        uint32_t count = MIN(rest, GM_CHUNK_GRANULES), granules = gm_bit_range(0, count)
+                                                                  << start % GM_CHUNK_GRANULES;
         struct gm_access access = {chunk++,     granules, use.owner, (uint16_t)(count * GM_GRANULE_BYTES),
                                    (uint8_t)op, use.level};
         gm_port_send(port, access, raw_bytes);
