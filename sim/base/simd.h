@@ -114,13 +114,31 @@ GM_INLINE gm_i32_part gm_part_max(gm_i32_part left, gm_i32_part right)
 #endif
 }
 
+/* Floats, given by their bits, to the nearest integers. */
+GM_INLINE gm_i32_part gm_part_round(gm_i32_part bits)
+{
+#if defined(__AVX512F__)
+    return (gm_i32_part)_mm512_cvtps_epi32((__m512)bits);
+#elif defined(__AVX2__)
+    return (gm_i32_part)_mm256_cvtps_epi32((__m256)bits);
+#elif defined(__SSE2__)
+    return (gm_i32_part)_mm_cvtps_epi32((__m128)bits);
+#else
+    float values[GM_PART_LANES];
+    memcpy(values, &bits, sizeof values);
+    for (int lane = 0; lane < GM_PART_LANES; lane++)
+        bits[lane] = (int32_t)__builtin_rintf(values[lane]);
+    return bits;
+#endif
+}
+
 /* ---- Sixteen lanes ---- */
 
 GM_INLINE gm_i32x16 gm_splat(int32_t value)
 {
     union gm_parts result;
-    GM_EACH_PART(part)
-    result.part[part] = value + (gm_i32_part){0};
+    GM_EACH_PART (part)
+        result.part[part] = value + (gm_i32_part){0};
     return result.whole;
 }
 
@@ -135,27 +153,27 @@ GM_INLINE gm_f32x16 gm_splat_float(float value)
 GM_INLINE gm_i32x16 gm_load(const void *memory)
 {
     union gm_parts result;
-    GM_EACH_PART(part)
-    memcpy(&result.part[part], (const char *)memory + (size_t)part * sizeof(gm_i32_part),
-           sizeof(gm_i32_part));
+    GM_EACH_PART (part)
+        memcpy(&result.part[part], (const char *)memory + (size_t)part * sizeof(gm_i32_part),
+               sizeof(gm_i32_part));
     return result.whole;
 }
 
 GM_INLINE void gm_store(void *memory, gm_i32x16 lanes)
 {
     union gm_parts source = {lanes};
-    GM_EACH_PART(part)
-    memcpy((char *)memory + (size_t)part * sizeof(gm_i32_part), &source.part[part], sizeof(gm_i32_part));
+    GM_EACH_PART (part)
+        memcpy((char *)memory + (size_t)part * sizeof(gm_i32_part), &source.part[part], sizeof(gm_i32_part));
 }
 
-#define GM_DEFINE_COMPARISON(name)                                                           \
-    GM_INLINE uint32_t gm_##name(gm_i32x16 left, gm_i32x16 right)                            \
-    {                                                                                        \
-        union gm_parts lefts = {left}, rights = {right};                                     \
-        uint32_t mask = 0;                                                                   \
-        GM_EACH_PART(part)                                                                   \
-        mask |= gm_part_##name(lefts.part[part], rights.part[part]) << part * GM_PART_LANES; \
-        return mask;                                                                         \
+#define GM_DEFINE_COMPARISON(name)                                                               \
+    GM_INLINE uint32_t gm_##name(gm_i32x16 left, gm_i32x16 right)                                \
+    {                                                                                            \
+        union gm_parts lefts = {left}, rights = {right};                                         \
+        uint32_t mask = 0;                                                                       \
+        GM_EACH_PART (part)                                                                      \
+            mask |= gm_part_##name(lefts.part[part], rights.part[part]) << part * GM_PART_LANES; \
+        return mask;                                                                             \
     }
 
 /* gm_less(left, right) and gm_equal(left, right) give a lane mask. Order is signed, which is also the order
@@ -164,21 +182,21 @@ GM_DEFINE_COMPARISON(less)
 GM_DEFINE_COMPARISON(equal)
 
 /* gm_min(left, right) works lane by lane, and gm_least(lanes) across them; so do gm_max and gm_greatest. */
-#define GM_DEFINE_EXTREME(name, across)                                         \
-    GM_INLINE gm_i32x16 gm_##name(gm_i32x16 left, gm_i32x16 right)              \
-    {                                                                           \
-        union gm_parts lefts = {left}, rights = {right};                        \
-        GM_EACH_PART(part)                                                      \
-        lefts.part[part] = gm_part_##name(lefts.part[part], rights.part[part]); \
-        return lefts.whole;                                                     \
-    }                                                                           \
-    GM_INLINE int32_t gm_##across(gm_i32x16 lanes)                              \
-    {                                                                           \
-        int32_t values[GM_LANES], extreme = lanes[0];                           \
-        gm_store(values, lanes);                                                \
-        for (int lane = 0; lane < GM_LANES; lane++)                             \
-            extreme = gm_scalar_##name(extreme, values[lane]);                  \
-        return extreme;                                                         \
+#define GM_DEFINE_EXTREME(name, across)                                             \
+    GM_INLINE gm_i32x16 gm_##name(gm_i32x16 left, gm_i32x16 right)                  \
+    {                                                                               \
+        union gm_parts lefts = {left}, rights = {right};                            \
+        GM_EACH_PART (part)                                                         \
+            lefts.part[part] = gm_part_##name(lefts.part[part], rights.part[part]); \
+        return lefts.whole;                                                         \
+    }                                                                               \
+    GM_INLINE int32_t gm_##across(gm_i32x16 lanes)                                  \
+    {                                                                               \
+        int32_t values[GM_LANES], extreme = lanes[0];                               \
+        gm_store(values, lanes);                                                    \
+        for (int lane = 0; lane < GM_LANES; lane++)                                 \
+            extreme = gm_scalar_##name(extreme, values[lane]);                      \
+        return extreme;                                                             \
     }
 
 GM_INLINE int32_t gm_scalar_min(int32_t left, int32_t right)
@@ -203,9 +221,72 @@ GM_INLINE uint32_t gm_negative(gm_i32x16 lanes)
 GM_INLINE gm_i32x16 gm_select(uint32_t mask, gm_i32x16 chosen, gm_i32x16 otherwise)
 {
     union gm_parts result = {chosen}, others = {otherwise};
-    GM_EACH_PART(part)
-    result.part[part] = gm_part_select(mask >> part * GM_PART_LANES, result.part[part], others.part[part]);
+    GM_EACH_PART (part)
+        result.part[part] =
+            gm_part_select(mask >> part * GM_PART_LANES, result.part[part], others.part[part]);
     return result.whole;
+}
+
+/* To the nearest integers; ties go to the even one. */
+GM_INLINE gm_i32x16 gm_round(gm_f32x16 lanes)
+{
+    union gm_parts result = {(gm_i32x16)lanes};
+    GM_EACH_PART (part)
+        result.part[part] = gm_part_round(result.part[part]);
+    return result.whole;
+}
+
+/* Sixteen 16-bit lanes, for bit sets. */
+typedef uint16_t gm_u16x16 __attribute__((vector_size(32)));
+
+GM_INLINE uint32_t gm_nonzero(gm_u16x16 lanes)
+{
+#if defined(__AVX512F__)
+    return _mm256_test_epi16_mask((__m256i)lanes, (__m256i)lanes);
+#elif defined(__SSE2__)
+    __m128i halves[2], zero = _mm_setzero_si128();
+    memcpy(halves, &lanes, sizeof halves);
+    __m128i empty = _mm_packs_epi16(_mm_cmpeq_epi16(halves[0], zero), _mm_cmpeq_epi16(halves[1], zero));
+    return (uint32_t)_mm_movemask_epi8(empty) ^ GM_ALL_LANES;
+#else
+    return gm_equal(__builtin_convertvector(lanes, gm_i32x16), gm_splat(0)) ^ GM_ALL_LANES;
+#endif
+}
+
+/* All bits in the lanes of `mask`, and none in the others. */
+GM_INLINE gm_u16x16 gm_fill_lanes(uint32_t mask)
+{
+#if defined(__AVX512F__)
+    return (gm_u16x16)_mm256_movm_epi16((__mmask16)mask);
+#else
+    typedef int16_t signed_lanes __attribute__((vector_size(32)));
+    const gm_u16x16 to_top = {32768, 16384, 8192, 4096, 2048, 1024, 512, 256, 128, 64, 32, 16, 8, 4, 2, 1};
+    return (gm_u16x16)((signed_lanes)(to_top * (uint16_t)mask) >> 15);
+#endif
+}
+
+/* Sets a lane that is zero to the low bits of `value`, without the stall of going through memory. */
+GM_INLINE gm_u16x16 gm_set_lane(gm_u16x16 lanes, uint32_t lane, uint32_t value)
+{
+#if defined(__AVX512F__)
+    return (gm_u16x16)_mm256_mask_set1_epi16((__m256i)lanes, (__mmask16)(1U << lane), (short)value);
+#elif defined(__AVX2__)
+    static const uint16_t window[2 * GM_LANES] = {[GM_LANES] = UINT16_MAX};
+    gm_u16x16 only;
+    memcpy(&only, window + GM_LANES - lane, sizeof only);
+    return lanes | (only & (uint16_t)value);
+#else
+    lanes[lane] = (uint16_t)value;
+    return lanes;
+#endif
+}
+
+GM_INLINE uint32_t gm_count_bits(gm_u16x16 lanes)
+{
+    typedef uint64_t words __attribute__((vector_size(32)));
+    words bits = (words)lanes;
+    return (uint32_t)(__builtin_popcountll(bits[0]) + __builtin_popcountll(bits[1]) +
+                      __builtin_popcountll(bits[2]) + __builtin_popcountll(bits[3]));
 }
 
 GM_INLINE uint32_t gm_count_lanes(uint32_t mask)

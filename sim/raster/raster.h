@@ -11,6 +11,11 @@
 #define GM_CELL_PX 16
 #define GM_BLOCK_PX 4
 
+static inline uint32_t gm_cells_for(uint32_t extent_px)
+{
+    return (extent_px + GM_CELL_PX - 1) / GM_CELL_PX;
+}
+
 /* What one primitive does in one cell. Each mask holds the blocks with at least one such sample. */
 struct gm_fragment {
     uint32_t primitive; /* index into the pass's primitives */
