@@ -286,12 +286,12 @@ static void make_fragments(struct job *job)
 static void load_planes(struct gm_pass_work *work, const struct gm_pass_order *order)
 {
     const struct gm_pass *pass = work->pass;
-    work->planes = g_new0(struct gm_plane *, (size_t)pass->layers * GM_ASPECT_COUNT);
+    work->planes = g_new0(struct gm_plane *, (size_t)pass->layers * GM_PLANE_KINDS);
     for (const struct gm_draw_state *state = work->states; state < work->states + pass->draw_count; state++)
-        for (enum gm_aspect aspect = 0; aspect < GM_ASPECT_COUNT; aspect++) {
-            struct gm_plane **plane = &work->planes[state->layer * GM_ASPECT_COUNT + aspect];
+        for (enum gm_plane_kind aspect = 0; aspect < GM_PLANE_KINDS; aspect++) {
+            struct gm_plane **plane = &work->planes[state->layer * GM_PLANE_KINDS + aspect];
             if (*plane || !state->submitted_count ||
-                !(aspect == GM_ASPECT_DEPTH ? state->tests_depth : state->tests_stencil))
+                !(aspect == GM_PLANE_DEPTH ? state->tests_depth : state->tests_stencil))
                 continue;
             *plane = gm_planes_attached(order->planes, pass, aspect, state->layer);
             if (order->keep_planes)

@@ -32,7 +32,7 @@ static void fill_whole(struct gm_plane *plane, int32_t key)
         plane->fills[cell] = key;
 }
 
-struct gm_plane *gm_plane_new(const struct gm_resource *resource, uint32_t mip, enum gm_aspect aspect)
+struct gm_plane *gm_plane_new(const struct gm_resource *resource, uint32_t mip, enum gm_plane_kind aspect)
 {
     struct gm_plane *plane = g_new0(struct gm_plane, 1);
     plane->width_px = gm_mip_extent_px(resource->width_px, mip);
@@ -40,10 +40,10 @@ struct gm_plane *gm_plane_new(const struct gm_resource *resource, uint32_t mip, 
     plane->width_cells = gm_cells_for(plane->width_px);
     plane->height_cells = gm_cells_for(plane->height_px);
     plane->samples = resource->samples;
-    if (aspect == GM_ASPECT_DEPTH && resource->format->depth_bits < 32)
+    if (aspect == GM_PLANE_DEPTH && resource->format->depth_bits < 32)
         plane->scale = (float)((1U << resource->format->depth_bits) - 1);
     plane->fills = g_new(int32_t, cell_count(plane));
-    fill_whole(plane, aspect == GM_ASPECT_DEPTH ? gm_depth_key(1, plane->scale) : 0);
+    fill_whole(plane, aspect == GM_PLANE_DEPTH ? gm_depth_key(1, plane->scale) : 0);
     return plane;
 }
 

@@ -16,7 +16,7 @@
 /* In `fills`: the cell's samples are in `values`. Any other entry is the key that they all have. */
 #define GM_CELL_STORED (-1)
 
-enum gm_aspect { GM_ASPECT_DEPTH, GM_ASPECT_STENCIL, GM_ASPECT_COUNT };
+enum gm_plane_kind { GM_PLANE_DEPTH, GM_PLANE_STENCIL, GM_PLANE_KINDS };
 
 /* One aspect of one layer of one mip. */
 struct gm_plane {
@@ -27,7 +27,7 @@ struct gm_plane {
 };
 
 /* Cleared: to 1 for depth and 0 for stencil. */
-struct gm_plane *gm_plane_new(const struct gm_resource *resource, uint32_t mip, enum gm_aspect aspect);
+struct gm_plane *gm_plane_new(const struct gm_resource *resource, uint32_t mip, enum gm_plane_kind aspect);
 void gm_plane_free(void *plane);
 
 /* Gives it `values`. */

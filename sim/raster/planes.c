@@ -42,14 +42,14 @@ static struct operands operands_of(const struct gm_trace *trace, const struct gm
     return (struct operands){GM_NONE, GM_NONE};
 }
 
-static bool has_aspect(const struct gm_resource *resource, enum gm_aspect aspect)
+static bool has_aspect(const struct gm_resource *resource, enum gm_plane_kind aspect)
 {
-    return aspect == GM_ASPECT_DEPTH ? resource->format->depth_bits : resource->format->stencil_bits;
+    return aspect == GM_PLANE_DEPTH ? resource->format->depth_bits : resource->format->stencil_bits;
 }
 
-static bool loads(const struct gm_attachment *attachment, enum gm_aspect aspect)
+static bool loads(const struct gm_attachment *attachment, enum gm_plane_kind aspect)
 {
-    return (aspect == GM_ASPECT_DEPTH ? attachment->load : attachment->stencil_load) == GM_LOAD_LOAD;
+    return (aspect == GM_PLANE_DEPTH ? attachment->load : attachment->stencil_load) == GM_LOAD_LOAD;
 }
 
 static bool fills_mip(const struct gm_resource *resource, uint32_t mip, struct gm_rect rect)
@@ -64,9 +64,9 @@ bool gm_pass_starts_afresh(const struct gm_trace *trace, const struct gm_pass *p
     if (pass->depth.view.resource == GM_NONE)
         return true;
     for (uint32_t index = 0; index < pass->draw_count; index++)
-        if ((pass->draws[index].depth_test && loads(&pass->depth, GM_ASPECT_DEPTH)) ||
-            (pass->draws[index].stencil_test && loads(&pass->depth, GM_ASPECT_STENCIL) &&
-             has_aspect(&trace->resources[pass->depth.view.resource], GM_ASPECT_STENCIL)))
+        if ((pass->draws[index].depth_test && loads(&pass->depth, GM_PLANE_DEPTH)) ||
+            (pass->draws[index].stencil_test && loads(&pass->depth, GM_PLANE_STENCIL) &&
+             has_aspect(&trace->resources[pass->depth.view.resource], GM_PLANE_STENCIL)))
             return false;
     return true;
 }
@@ -75,7 +75,7 @@ bool gm_pass_starts_afresh(const struct gm_trace *trace, const struct gm_pass *p
 
 static bool replaces_resource(const struct gm_resource *resource, const struct gm_pass *pass)
 {
-    for (enum gm_aspect aspect = 0; aspect < GM_ASPECT_COUNT; aspect++)
+    for (enum gm_plane_kind aspect = 0; aspect < GM_PLANE_KINDS; aspect++)
         if (has_aspect(resource, aspect) && loads(&pass->depth, aspect))
             return false;
     return resource->mips == 1 && resource->layers == pass->layers && fills_mip(resource, 0, pass->area);
@@ -151,7 +151,7 @@ void gm_planes_free(struct gm_planes *planes)
     g_free(planes);
 }
 
-static void restore_captured(const struct gm_trace *trace, struct gm_view view, enum gm_aspect aspect,
+static void restore_captured(const struct gm_trace *trace, struct gm_view view, enum gm_plane_kind aspect,
                              struct gm_plane *plane)
 {
     for (uint32_t index = 0; index < trace->depth_image_count; index++) {
@@ -161,16 +161,16 @@ static void restore_captured(const struct gm_trace *trace, struct gm_view view, 
             continue;
         size_t skipped =
             (size_t)(view.layer - image->view.layer) * plane->samples * plane->width_px * plane->height_px;
-        if (aspect == GM_ASPECT_DEPTH && image->depth)
+        if (aspect == GM_PLANE_DEPTH && image->depth)
             gm_plane_upload(plane, image->depth + skipped, NULL);
-        else if (aspect == GM_ASPECT_STENCIL && image->stencil)
+        else if (aspect == GM_PLANE_STENCIL && image->stencil)
             gm_plane_upload(plane, NULL, image->stencil + skipped);
     }
 }
 
 /* The plane `layer` layers into the view. What lies in `replaced` need not be restored. */
 static struct gm_plane *find_plane(struct gm_planes *planes, struct gm_view view, uint32_t layer,
-                                   enum gm_aspect aspect, struct gm_rect replaced)
+                                   enum gm_plane_kind aspect, struct gm_rect replaced)
 {
     const struct gm_resource *resource = &planes->trace->resources[view.resource];
     if (!has_aspect(resource, aspect))
@@ -179,7 +179,7 @@ static struct gm_plane *find_plane(struct gm_planes *planes, struct gm_view view
     if (!*table)
         *table = g_hash_table_new_full(NULL, NULL, NULL, gm_plane_free);
     view.layer += layer;
-    void *key = GUINT_TO_POINTER((view.layer * resource->mips + view.mip) * GM_ASPECT_COUNT + aspect);
+    void *key = GUINT_TO_POINTER((view.layer * resource->mips + view.mip) * GM_PLANE_KINDS + aspect);
     struct gm_plane *plane = g_hash_table_lookup(*table, key);
     if (!plane) {
         plane = gm_plane_new(resource, view.mip, aspect);
@@ -192,9 +192,10 @@ static struct gm_plane *find_plane(struct gm_planes *planes, struct gm_view view
 
 /* ---- Commands ---- */
 
-static int32_t clear_key(const struct gm_plane *plane, enum gm_aspect aspect, float depth, uint8_t stencil)
+static int32_t clear_key(const struct gm_plane *plane, enum gm_plane_kind aspect, float depth,
+                         uint8_t stencil)
 {
-    return aspect == GM_ASPECT_DEPTH ? gm_depth_key(depth, plane->scale) : stencil;
+    return aspect == GM_PLANE_DEPTH ? gm_depth_key(depth, plane->scale) : stencil;
 }
 
 /* `dont_care` leaves any values, so it may as well leave the clear value. */
@@ -203,7 +204,7 @@ void gm_planes_begin_pass(struct gm_planes *planes, const struct gm_pass *pass)
     const struct gm_attachment *attachment = &pass->depth;
     if (attachment->view.resource == GM_NONE)
         return;
-    for (enum gm_aspect aspect = 0; aspect < GM_ASPECT_COUNT; aspect++)
+    for (enum gm_plane_kind aspect = 0; aspect < GM_PLANE_KINDS; aspect++)
         for (uint32_t layer = 0; layer < pass->layers && !loads(attachment, aspect); layer++) {
             struct gm_plane *plane = find_plane(planes, attachment->view, layer, aspect, pass->area);
             if (plane)
@@ -213,14 +214,14 @@ void gm_planes_begin_pass(struct gm_planes *planes, const struct gm_pass *pass)
 }
 
 struct gm_plane *gm_planes_attached(struct gm_planes *planes, const struct gm_pass *pass,
-                                    enum gm_aspect aspect, uint32_t layer)
+                                    enum gm_plane_kind aspect, uint32_t layer)
 {
     return find_plane(planes, pass->depth.view, layer, aspect, (struct gm_rect){0});
 }
 
 /* Without a depth-stencil source the values are unknown, and count as cleared. */
 static void transfer_aspect(struct gm_planes *planes, const struct gm_transfer *transfer,
-                            enum gm_aspect aspect, bool clears)
+                            enum gm_plane_kind aspect, bool clears)
 {
     bool copies = !clears && if_depth_stencil(planes->trace, transfer->from.view.resource) != GM_NONE;
     for (uint32_t layer = 0; layer < transfer->to.view.layer_count; layer++) {
@@ -240,9 +241,9 @@ static void transfer_aspect(struct gm_planes *planes, const struct gm_transfer *
 static void transfer_aspects(struct gm_planes *planes, const struct gm_transfer *transfer, bool clears)
 {
     if (transfer->depth)
-        transfer_aspect(planes, transfer, GM_ASPECT_DEPTH, clears);
+        transfer_aspect(planes, transfer, GM_PLANE_DEPTH, clears);
     if (transfer->stencil)
-        transfer_aspect(planes, transfer, GM_ASPECT_STENCIL, clears);
+        transfer_aspect(planes, transfer, GM_PLANE_STENCIL, clears);
 }
 
 void gm_planes_end_command(struct gm_planes *planes, const struct gm_command *command)

@@ -16,7 +16,7 @@ void gm_planes_begin_pass(struct gm_planes *planes, const struct gm_pass *pass);
 
 /* One plane of that attachment, which must have the aspect. */
 struct gm_plane *gm_planes_attached(struct gm_planes *planes, const struct gm_pass *pass,
-                                    enum gm_aspect aspect, uint32_t layer);
+                                    enum gm_plane_kind aspect, uint32_t layer);
 
 /* Carries out a copy, a clear or any resolve, and drops the planes that no later command reads. */
 void gm_planes_end_command(struct gm_planes *planes, const struct gm_command *command);

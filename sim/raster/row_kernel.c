@@ -307,7 +307,7 @@ static struct gm_plane_row plane_row(const struct gm_plane *plane, uint32_t cell
 void GM_KERNEL(gm_draw_row)(const struct gm_pass_work *work, uint32_t number, struct gm_worker *worker)
 {
     uint32_t cell_y = number % work->height_cells;
-    struct gm_plane **planes = work->planes + (size_t)(number / work->height_cells) * GM_ASPECT_COUNT;
+    struct gm_plane **planes = work->planes + (size_t)(number / work->height_cells) * GM_PLANE_KINDS;
     size_t cells_bytes = work->width_cells * sizeof(struct gm_cell);
     struct gm_row row = {
         .work = work,
@@ -315,9 +315,9 @@ void GM_KERNEL(gm_draw_row)(const struct gm_pass_work *work, uint32_t number, st
         .number = number,
         .cell_y = cell_y,
         .inside_rows = gm_rows_between(0, (int32_t)(work->pass->height_px - 1 - cell_y * GM_CELL_PX)),
-        .depth = plane_row(planes[GM_ASPECT_DEPTH], cell_y, &worker->values[GM_ASPECT_DEPTH]),
-        .stencil = plane_row(planes[GM_ASPECT_STENCIL], cell_y, &worker->values[GM_ASPECT_STENCIL]),
-        .depth_scale = planes[GM_ASPECT_DEPTH] ? planes[GM_ASPECT_DEPTH]->scale : 0,
+        .depth = plane_row(planes[GM_PLANE_DEPTH], cell_y, &worker->values[GM_PLANE_DEPTH]),
+        .stencil = plane_row(planes[GM_PLANE_STENCIL], cell_y, &worker->values[GM_PLANE_STENCIL]),
+        .depth_scale = planes[GM_PLANE_DEPTH] ? planes[GM_PLANE_DEPTH]->scale : 0,
         .cells = memset(gm_buffer_reset(&worker->cells, cells_bytes), 0, cells_bytes),
     };
     worker->fragments.size_bytes = worker->notes.size_bytes = worker->note_samples.size_bytes = 0;

@@ -16,7 +16,7 @@
 /* Where a pixel's samples lie, in subpixels from its corner. */
 struct gm_sample_pattern {
     uint32_t count;
-    int32_t x[GM_MAX_SAMPLES], y[GM_MAX_RASTER_SAMPLES];
+    int32_t x[GM_MAX_SAMPLES], y[GM_MAX_SAMPLES];
     int32_t min_offset, max_offset; /* over both axes */
 };
 

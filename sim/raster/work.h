@@ -14,9 +14,9 @@
 
 /* One thread's memory, kept from pass to pass. */
 struct gm_worker {
-    struct gm_buffer primitives, bins;        /* of all the batches that it has set up */
-    struct gm_buffer fragments;               /* of its row, in submission order */
-    struct gm_buffer values[GM_ASPECT_COUNT]; /* of its row, for planes that die with the pass */
+    struct gm_buffer primitives, bins;       /* of all the batches that it has set up */
+    struct gm_buffer fragments;              /* of its row, in submission order */
+    struct gm_buffer values[GM_PLANE_KINDS]; /* of its row, for planes that die with the pass */
     struct gm_buffer notes, note_samples, cells, touched;
 } __attribute__((aligned(64)));
 
