@@ -13,7 +13,7 @@ void gm_cli_print_overview(const struct gm_cli_command *const *commands, FILE *o
     for (; *commands; commands++)
         fprintf(out, "  %-8s %s\n", (*commands)->name, (*commands)->summary);
     fputs("\n`gpumem COMMAND --help` gives a command's options and examples.\n"
-          "Example traces are installed in " GM_PKGDATADIR "/traces.\n\n"
+          "Where there is no traces/ folder, traces/NAME is read from " GM_PKGDATADIR ".\n\n"
           "Exit status:\n"
           "  0  done\n"
           "  1  a budget was exceeded, or check found a hazard\n"

@@ -3,7 +3,8 @@
 #include "sim/base/units.h"
 #include "sim/report/frames.h"
 #include "sim/report/json.h"
-#include "sim/report/runs.h"
+#include "sim/report/page.h"
+#include "sim/report/perfetto.h"
 
 #define DEFAULT_FPS 60
 #define MAX_FPS 1e6
@@ -64,6 +65,8 @@ static bool print_frames(const struct job *job, GError **error)
 
 static bool report(const struct job *job, GError **error)
 {
+    if (job->cli->format == GM_REPORT_HTML)
+        return gm_runs_page(&job->runs, &job->cli->replay, job->cli->out, error);
     if (job->cli->format == GM_REPORT_JSON)
         print_json(job);
     else if (job->words->per_frame)
@@ -98,6 +101,30 @@ static bool prepare(struct job *job, GError **error)
     return job->columns != NULL;
 }
 
+static bool simulate(const struct job *job, const struct gm_trace *trace, const struct gm_config *configs,
+                     struct gm_result **results, GError **error)
+{
+    struct gm_replay_options options = job->cli->replay;
+    if (!job->words->timeline)
+        return gm_replay(trace, configs, job->runs.count, &options, results, error);
+    FILE *out = gm_cli_open(job->words->timeline, error);
+    if (!out)
+        return false;
+    if (out == job->cli->out)
+        return gm_fail(error, GM_NOWHERE,
+                       "--timeline and the report cannot both go to standard output; add -o FILE");
+    struct gm_perfetto *perfetto = gm_perfetto_new();
+    options.timeline = gm_perfetto_observer(perfetto);
+    bool replayed = gm_replay(trace, configs, job->runs.count, &options, results, error);
+    if (replayed) {
+        g_autoptr(GString) document = g_string_new("");
+        gm_perfetto_write(perfetto, document);
+        fputs(document->str, out);
+    }
+    gm_perfetto_free(perfetto);
+    return replayed;
+}
+
 enum gm_exit gm_cli_replay(struct gm_cli *cli, const struct gm_replay_words *words,
                            const struct gm_config *configs, uint32_t count, GError **error)
 {
@@ -114,7 +141,7 @@ enum gm_exit gm_cli_replay(struct gm_cli *cli, const struct gm_replay_words *wor
     if (trace) {
         gm_cli_warn_unused(cli->set, configs, count);
         gm_cli_warn_hazards(trace);
-        if (gm_replay(trace, configs, count, &cli->replay, results, error) && report(&job, error))
+        if (simulate(&job, trace, configs, results, error) && report(&job, error))
             status = gm_cli_judge_budgets(cli, results[0], NULL);
     }
     for (uint32_t i = 0; i < count; i++)

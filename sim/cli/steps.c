@@ -6,9 +6,21 @@
 
 #define HAZARDS_SHOWN 5U
 
+/* Examples name the bundled traces as the source tree does, and work from any directory once those are
+ * installed. */
+static char *find_trace(const char *path)
+{
+    g_autofree char *bundled = g_build_filename(GM_PKGDATADIR, path, NULL);
+    if (!g_str_has_prefix(path, "traces/") || g_file_test("traces", G_FILE_TEST_EXISTS) ||
+        !g_file_test(bundled, G_FILE_TEST_IS_REGULAR))
+        return g_strdup(path);
+    return g_steal_pointer(&bundled);
+}
+
 struct gm_trace *gm_cli_read_trace(const struct gm_cli *cli, const char *path, GError **error)
 {
-    struct gm_trace *trace = gm_trace_read(path, error);
+    g_autofree char *found = find_trace(path);
+    struct gm_trace *trace = gm_trace_read(found, error);
     if (!trace)
         return NULL;
     g_ptr_array_add(cli->traces, trace);

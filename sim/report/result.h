@@ -37,6 +37,9 @@ void gm_result_table_add(struct gm_table *table, const char *const *columns, con
 json_t *gm_result_json(const struct gm_result *result, const struct gm_setting *const *set,
                        const char *const *columns);
 
+/* Describes that document, and the {"runs": [...]} of several. */
+json_t *gm_result_schema(void);
+
 /* Adds the statistics of one of the result's passes or frames. */
 void gm_json_add_stats(json_t *object, const struct gm_result *result, const double *stats);
 

@@ -32,7 +32,13 @@ json_t *json_at(json_t *root, const char *path);
 double number_at(json_t *root, const char *path);
 const char *text_at(json_t *root, const char *path);
 
-#define assert_has(text, part) cr_assert(strstr(text, part), "no \"%s\" in:\n%s", part, text)
-#define assert_lacks(text, part) cr_assert(!strstr(text, part), "\"%s\" in:\n%s", part, text)
+#define assert_holds(text, part, expected)                                                                   \
+    do {                                                                                                     \
+        const char *text_ = (text), *part_ = (part);                                                         \
+        cr_assert((strstr(text_, part_) != NULL) == (expected), "%s\"%s\" in:\n%s", (expected) ? "no " : "", \
+                  part_, text_);                                                                             \
+    } while (0)
+#define assert_has(text, part) assert_holds(text, part, true)
+#define assert_lacks(text, part) assert_holds(text, part, false)
 
 #endif

@@ -1,0 +1,116 @@
+#include "sim/report/heat.h"
+
+#include "sim/report/html.h"
+
+#include <math.h>
+
+#define MIN_BIN_PX 16U
+#define MAX_SIDE_BINS 128U
+#define SHADES 16U /* four bits a pixel */
+
+void gm_heat_init(struct gm_heat *heat, uint32_t width_px, uint32_t height_px)
+{
+    uint32_t bin_px = MAX(MIN_BIN_PX, (MAX(width_px, height_px) + MAX_SIDE_BINS - 1) / MAX_SIDE_BINS);
+    heat->width = MAX((width_px + bin_px - 1) / bin_px, 1);
+    heat->height = MAX((height_px + bin_px - 1) / bin_px, 1);
+    heat->pixels_per_bin = (double)width_px * height_px / (heat->width * heat->height);
+    heat->sums = g_new0(double, (size_t)heat->width * heat->height);
+}
+
+bool gm_heat_add(struct gm_heat *heat, struct gm_patch patch, double amount)
+{
+    double left = patch.left * heat->width, right = patch.right * heat->width;
+    double top = patch.top * heat->height, bottom = patch.bottom * heat->height;
+    if (right <= left || bottom <= top)
+        return false;
+    double density = amount / ((right - left) * (bottom - top));
+    for (uint32_t y = (uint32_t)top; y < bottom; y++)
+        for (uint32_t x = (uint32_t)left; x < right; x++)
+            heat->sums[y * heat->width + x] +=
+                density * (MIN(right, x + 1) - MAX(left, x)) * (MIN(bottom, y + 1) - MAX(top, y));
+    return true;
+}
+
+double gm_heat_peak(const struct gm_heat *heat)
+{
+    double peak = 0;
+    for (uint32_t bin = 0; bin < heat->width * heat->height; bin++)
+        peak = MAX(peak, heat->sums[bin]);
+    return peak / heat->pixels_per_bin;
+}
+
+/* 0xRRGGBB. Brightness rises all the way, so the scale reads without colour vision. */
+static uint32_t shade_color(uint32_t shade)
+{
+    static const uint8_t stops[][3] = {{8, 8, 16},    {50, 30, 110},  {140, 45, 125},
+                                       {220, 80, 80}, {250, 165, 60}, {252, 250, 180}};
+    enum { SHADES_PER_STOP = 3 };
+    uint32_t stop = shade / SHADES_PER_STOP, part = shade % SHADES_PER_STOP, color = 0;
+    for (int channel = 0; channel < 3; channel++)
+        color = color << 8 |
+                (stops[stop][channel] * (SHADES_PER_STOP - part) + stops[stop + (part > 0)][channel] * part) /
+                    SHADES_PER_STOP;
+    return color;
+}
+
+static void append_word(GByteArray *bytes, uint32_t word)
+{
+    word = GUINT32_TO_LE(word);
+    g_byte_array_append(bytes, (const guint8 *)&word, sizeof word);
+}
+
+/* A BMP needs no compressor and no checksum, and every browser reads it. */
+static GByteArray *begin_bitmap(uint32_t width, uint32_t height, uint32_t row_bytes)
+{
+    enum { FILE_HEADER_BYTES = 14, INFO_BYTES = 40, PLANES_AND_BITS = 1 | 4 << 16 };
+    uint32_t pixels_offset = FILE_HEADER_BYTES + INFO_BYTES + 4 * SHADES;
+    const uint32_t header[] = {pixels_offset + row_bytes * height,
+                               0,
+                               pixels_offset,
+                               INFO_BYTES,
+                               width,
+                               height,
+                               PLANES_AND_BITS,
+                               0,
+                               row_bytes * height,
+                               0,
+                               0,
+                               SHADES,
+                               0};
+    GByteArray *bitmap = g_byte_array_append(g_byte_array_new(), (const guint8 *)"BM", 2);
+    for (size_t i = 0; i < G_N_ELEMENTS(header); i++)
+        append_word(bitmap, header[i]);
+    for (uint32_t shade = 0; shade < SHADES; shade++)
+        append_word(bitmap, shade_color(shade));
+    return bitmap;
+}
+
+/* Only nothing is black. */
+static uint32_t shade_at(const struct gm_heat *heat, uint32_t x, uint32_t y, double peak)
+{
+    double amount = x < heat->width ? heat->sums[y * heat->width + x] / heat->pixels_per_bin : 0;
+    return amount > 0 ? (uint32_t)CLAMP(round(amount / peak * (SHADES - 1)), 1, SHADES - 1) : 0;
+}
+
+void gm_heat_print(FILE *out, const struct gm_heat *heat, double peak, bool flip, const char *description)
+{
+    uint32_t row_bytes = (heat->width + 7) / 8 * 4;
+    g_autoptr(GByteArray) bitmap = begin_bitmap(heat->width, heat->height, row_bytes);
+    for (uint32_t row = 0; row < heat->height; row++) {
+        uint32_t y = flip ? row : heat->height - 1 - row; /* a bitmap starts at the bottom */
+        for (uint32_t x = 0; x < 2 * row_bytes; x += 2) {
+            guint8 pair = (guint8)(shade_at(heat, x, y, peak) << 4 | shade_at(heat, x + 1, y, peak));
+            g_byte_array_append(bitmap, &pair, 1);
+        }
+    }
+    g_autofree char *encoded = g_base64_encode(bitmap->data, bitmap->len);
+    gm_html_printf(out, "<img alt='%s' src='data:image/bmp;base64,%s'>", description, encoded);
+}
+
+void gm_heat_print_legend(FILE *out)
+{
+    fputs("<p class=legend>nothing ", out);
+    for (uint32_t shade = 0; shade < SHADES; shade++)
+        fprintf(out, "<i style='--c:#%06x;margin:0;border-radius:0'></i>", shade_color(shade));
+    fputs(" the peak</p>\n", out);
+}

@@ -1,0 +1,33 @@
+/* A quantity spread over the screen, and its picture. */
+#ifndef GM_REPORT_HEAT_H
+#define GM_REPORT_HEAT_H
+
+#include <stdbool.h>
+#include <stdint.h>
+#include <stdio.h>
+
+/* A coarse grid over a target. */
+struct gm_heat {
+    uint32_t width, height;
+    double pixels_per_bin;
+    double *sums; /* [y][x], for g_free */
+};
+
+/* A rectangle of the target, whose sides run from 0 to 1. */
+struct gm_patch {
+    double left, top, right, bottom;
+};
+
+void gm_heat_init(struct gm_heat *heat, uint32_t width_px, uint32_t height_px);
+
+/* Spreads an amount evenly over a patch. False if the patch is empty. */
+bool gm_heat_add(struct gm_heat *heat, struct gm_patch patch, double amount);
+
+/* The highest amount for each pixel. */
+double gm_heat_peak(const struct gm_heat *heat);
+
+/* An <img> that runs from black at nothing to pale yellow at `peak` for each pixel. */
+void gm_heat_print(FILE *out, const struct gm_heat *heat, double peak, bool flip, const char *description);
+void gm_heat_print_legend(FILE *out);
+
+#endif

@@ -1,0 +1,112 @@
+#include "sim/report/chart_svg.h"
+#include "sim/report/page.h"
+
+#include <math.h>
+#include <string.h>
+
+#define SHOWN_FRAMES 4U
+#define LABEL_END_PX 130.0
+#define COLUMNS 490
+#define COLUMN_PX 2
+#define COMMAND_PX 18.0
+#define STALL_PX 40.0
+#define RUN_PX (COMMAND_PX + STALL_PX + 14)
+#define CHARACTER_PX 6.5
+
+/* Colours as in the bars of frame time, where working comes first. */
+#define FIRST_STALL_COLOR 1
+
+struct strip {
+    const struct gm_scale *scale;
+    double origin_ns, top_px;
+};
+
+static double time_px(const struct strip *strip, double time_ns)
+{
+    return gm_scale_px(strip->scale, CLAMP(time_ns - strip->origin_ns, 0, strip->scale->max));
+}
+
+static void draw_commands(FILE *out, const struct strip *strip, const GArray *spans)
+{
+    for (guint i = 0; i < spans->len; i++) {
+        const struct gm_time_span *span = &g_array_index(spans, struct gm_time_span, i);
+        double left_px = time_px(strip, span->start_ns), width_px = time_px(strip, span->end_ns) - left_px;
+        if (width_px < 1.5)
+            continue;
+        g_autofree char *name = gm_safe_text(span->name);
+        gm_html_printf(out,
+                       "<rect class=c11 fill-opacity=0.5 x=%.1f y=%.0f width=%.1f height=%.0f><title>%s: "
+                       "%s</title></rect>",
+                       left_px, strip->top_px, width_px - 1, COMMAND_PX, name,
+                       GM_TIME(span->end_ns - span->start_ns));
+        glong room = (glong)((width_px - 6) / CHARACTER_PX);
+        g_autofree char *shown = g_utf8_substring(name, 0, CLAMP(room, 0, g_utf8_strlen(name, -1)));
+        if (room >= 3)
+            gm_html_printf(out, "<text pointer-events=none x=%.1f y=%.0f>%s</text>\n", left_px + 3,
+                           strip->top_px + 13, shown);
+    }
+}
+
+static void bin_stall(const struct strip *strip, const struct gm_time_span *span,
+                      double shares[COLUMNS][GM_STALL_COUNT])
+{
+    double first = (time_px(strip, span->start_ns) - strip->scale->start_px) / COLUMN_PX;
+    double last = (time_px(strip, span->end_ns) - strip->scale->start_px) / COLUMN_PX;
+    for (int stall = 0; stall < GM_STALL_COUNT; stall++)
+        if (strcmp(span->name, gm_stalls[stall].name) == 0)
+            for (int column = (int)first; column < MIN(last, COLUMNS); column++)
+                shares[column][stall] += MIN(last, column + 1) - MAX(first, column);
+}
+
+static void draw_stalls(FILE *out, const struct strip *strip, const GArray *spans)
+{
+    double shares[COLUMNS][GM_STALL_COUNT] = {{0}}, stacked_px[COLUMNS] = {0};
+    for (guint i = 0; i < spans->len; i++)
+        bin_stall(strip, &g_array_index(spans, struct gm_time_span, i), shares);
+    double floor_px = strip->top_px + COMMAND_PX + 2 + STALL_PX;
+    for (int stall = 0; stall < GM_STALL_COUNT; stall++) {
+        fprintf(out, "<path class='c%d area' d='", FIRST_STALL_COLOR + stall);
+        for (int column = 0; column < COLUMNS; column++) {
+            double height_px = shares[column][stall] * STALL_PX;
+            if (height_px >= 0.1)
+                fprintf(out, "M%.0f %.1fh%dv-%.1fh-%dz", strip->scale->start_px + column * COLUMN_PX,
+                        floor_px - stacked_px[column], COLUMN_PX, height_px, COLUMN_PX);
+            stacked_px[column] += height_px;
+        }
+        fprintf(out, "'><title>%s</title></path>\n", gm_stalls[stall].meaning);
+    }
+    fprintf(out, "<line class=rule x1=%.0f x2=%.0f y1=%.0f y2=%.0f />\n", strip->scale->start_px,
+            strip->scale->end_px, floor_px, floor_px);
+}
+
+void gm_page_stalls(FILE *out, const struct gm_runs *runs, struct gm_observation *const *observations)
+{
+    struct gm_scale scale = gm_scale_new((struct gm_axis){.unit = GM_UNIT_NS}, LABEL_END_PX + 10,
+                                         LABEL_END_PX + 10 + COLUMNS * COLUMN_PX);
+    gm_scale_cover(&scale, 0);
+    for (size_t run = 0; run < runs->count; run++) {
+        double shown_ns = 0;
+        for (uint32_t frame = 0; frame < MIN(runs->results[run]->frame_count, SHOWN_FRAMES); frame++)
+            shown_ns += runs->results[run]->frames[frame].stats[GM_STAT_FRAME_NS];
+        gm_scale_cover(&scale, shown_ns);
+    }
+    gm_scale_settle(&scale);
+    gm_html_section(out, "Stall timeline",
+                    "Under each command, the share of the time in which the GPU was stalled.");
+    fputs("<p class=legend>", out);
+    for (size_t stall = 0; stall < GM_STALL_COUNT; stall++)
+        gm_legend_entry(out, FIRST_STALL_COLOR + stall, "", gm_stalls[stall].name);
+    fputs("</p>\n", out);
+    gm_svg_begin(out, (double)runs->count * RUN_PX + 20);
+    gm_svg_x_ticks(out, &scale, 0, (double)runs->count * RUN_PX);
+    for (size_t run = 0; run < runs->count; run++) {
+        const GArray *commands = observations[run]->commands;
+        struct strip strip = {&scale,
+                              commands->len ? g_array_index(commands, struct gm_time_span, 0).start_ns : 0,
+                              (double)run * RUN_PX};
+        gm_svg_row_label(out, runs->labels[run], LABEL_END_PX, strip.top_px + 13);
+        draw_commands(out, &strip, commands);
+        draw_stalls(out, &strip, observations[run]->stalls);
+    }
+    gm_svg_end(out);
+}

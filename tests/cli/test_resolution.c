@@ -1,0 +1,44 @@
+#include "sim/trace/resolution.h"
+#include "tests/cli/program.h"
+
+Test(resolution, four_times_the_pixels_move_four_times_the_bytes)
+{
+    json_t *result = shell_json(
+        "gpumem run traces/gbuffer-split.yaml -c ideal --model tbr --resolution 960x540 --format json");
+    assert_near(number_at(result, "dram.total_bytes"), 9 * SURFACE_BYTES / 4, 1e-4);
+}
+
+Test(resolution, scales_only_what_follows_the_screen)
+{
+    struct gm_trace *trace = parse_trace(
+        "gpumem_trace: 1\n"
+        "resources:\n"
+        "  screen: {format: rgba8, size: [1920, 1080]}\n"
+        "  bloom:  {format: rgba8, size: [120, 67]}\n"
+        "  shadow: {format: d16, size: [1024, 1024]}\n"
+        "  art:    {format: rgba8, size: [960, 540]}\n"
+        "frames:\n"
+        "- commands:\n"
+        "  - {pass: shadow, depth: {resource: shadow}, draws: [{rect: [0, 0, 512, 512]}]}\n"
+        "  - {copy: shrink, from: screen, to: bloom}\n"
+        "  - {pass: main, color: [{resource: screen}], draws: [{rect: [10, 20, 30, 40], textures: [art]}]}\n"
+        "  - {present: screen}\n");
+    cr_assert(gm_trace_set_resolution(trace, 3840, 1080, NULL));
+    const uint32_t sizes_px[][2] = {{3840, 1080}, {240, 67}, {1024, 1024}, {960, 540}};
+    for (int i = 0; i < 4; i++)
+        cr_assert(trace->resources[i].width_px == sizes_px[i][0] &&
+                  trace->resources[i].height_px == sizes_px[i][1]);
+    const struct gm_draw *draw = trace->commands[2].pass.draws;
+    cr_assert_arr_eq(&draw->rect, (&(struct gm_rect){20, 20, 60, 40}), sizeof draw->rect);
+    cr_assert_eq(draw->viewport.width_px, 3840);
+    cr_assert_eq(trace->commands[0].pass.draws[0].rect.width_px, 512);
+    cr_assert_eq(trace->commands[1].transfer.from.rect.width_px, 3840);
+    cr_assert_eq(trace->commands[1].transfer.to.rect.width_px, 240);
+}
+
+Test(resolution, needs_a_screen)
+{
+    work_write("t.yaml",
+               "gpumem_trace: 1\nresources: {b: {bytes: 64}}\nframes: [{commands: [{clear: b}]}]\n");
+    assert_refused("gpumem run t.yaml --resolution 64x64", "t.yaml: --resolution needs a screen");
+}

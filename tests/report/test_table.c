@@ -1,0 +1,106 @@
+#include "sim/report/budget.h"
+#include "sim/report/chart.h"
+#include "tests/cli/program.h"
+
+#include <math.h>
+
+static char *printed;
+static size_t printed_bytes;
+
+static FILE *capture(void)
+{
+    return open_memstream(&printed, &printed_bytes);
+}
+
+static const char *captured(FILE *out)
+{
+    fclose(out);
+    return printed;
+}
+
+Test(report, quantities_read_naturally)
+{
+    static const struct {
+        double value;
+        enum gm_unit unit;
+        const char *text;
+    } cases[] = {
+        {0, GM_UNIT_BYTES, "0 B"},
+        {8294400, GM_UNIT_BYTES, "8.29 MB"},
+        {999999, GM_UNIT_BYTES, "1.00 MB"},
+        {-1500, GM_UNIT_BYTES, "-1.50 kB"},
+        {2 << 20, GM_UNIT_CAPACITY, "2 MiB"},
+        {1536, GM_UNIT_CAPACITY, "1.50 KiB"},
+        {16666667, GM_UNIT_NS, "16.67 ms"},
+        {0.125, GM_UNIT_SHARE, "12.5%"},
+        {-1234567, GM_UNIT_COUNT, "-1,234,567"},
+        {NAN, GM_UNIT_RATIO, "-"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        struct gm_figure figure = gm_quantity(cases[i].value, cases[i].unit);
+        cr_assert_str_eq(figure.text, cases[i].text);
+    }
+}
+
+Test(report, safe_text_cannot_steer_a_terminal)
+{
+    g_autofree char *safe = gm_safe_text("影\n\033\xc2\x9b\xe2\x80\xa8\xff");
+    cr_assert_str_eq(safe, "影\\x0a\\x1b\\u009b\\u2028\xef\xbf\xbd");
+}
+
+static const char *print_sample(enum gm_report_format format)
+{
+    g_autoptr(GmTable) table = gm_table_new();
+    gm_table_column(table, "name", "Name", GM_UNIT_TEXT);
+    gm_table_column(table, "bytes", NULL, GM_UNIT_BYTES);
+    gm_table_text(table, "影<b>");
+    gm_table_number(table, -2500);
+    gm_table_text(table, " @a");
+    gm_table_number(table, NAN);
+    FILE *out = capture();
+    gm_table_print(table, out, format, true);
+    return captured(out);
+}
+
+Test(report, one_table_serves_every_format)
+{
+    cr_assert_str_eq(print_sample(GM_REPORT_TABLE), "Name      bytes\n影<b>  -2.50 kB\n @a\n");
+    cr_assert_str_eq(print_sample(GM_REPORT_CSV), "name,bytes\n影<b>,-2500\n' @a,\n");
+    assert_has(print_sample(GM_REPORT_JSON), "\"bytes\": null");
+    assert_has(print_sample(GM_REPORT_HTML), "<td>影&lt;b&gt;</td><td class=n>-2.50 kB</td>");
+}
+
+Test(report, a_growth_budget_counts_from_the_baseline)
+{
+    struct gm_result before = {.stats[GM_STAT_TOTAL_BYTES] = 1000},
+                     after = {.stats[GM_STAT_TOTAL_BYTES] = 1100};
+    const char *const limits[] = {"+10%", "+9.9%", "+100", "+99", "1.1kB", "1KiB"};
+    for (size_t i = 0; i < G_N_ELEMENTS(limits); i++) {
+        g_autofree char *text = g_strconcat("dram.total_bytes=", limits[i], NULL);
+        struct gm_budget budget;
+        cr_assert(gm_budget_parse(&budget, text, NULL));
+        g_autofree char *breach = gm_budget_breach(&budget, &after, &before);
+        cr_assert_eq(breach != NULL, i % 2 == 1, "%s", text);
+    }
+}
+
+Test(report, a_waterfall_step_starts_where_the_last_ended)
+{
+    const struct gm_waterfall_step steps[] = {{"from", 100, true}, {"less", -25, false}, {"to", 75, true}};
+    FILE *out = capture();
+    gm_chart_waterfall(out, steps, 3, GM_UNIT_COUNT);
+    /* The scale runs over 800 pixels from x = 260. */
+    captured(out);
+    assert_has(printed, "x=860.0 y=24 width=200.0");
+    assert_has(printed, "x=260.0 y=48 width=600.0");
+}
+
+Test(report, a_plot_leaves_out_what_its_axes_cannot_show)
+{
+    const double x[] = {0, 1, 10, 50, 100}, y[] = {1, 0, 0, NAN, 0};
+    struct gm_series series = {"s", x, y, NULL, 5, GM_STROKE_LINE};
+    FILE *out = capture();
+    gm_chart_plot(out, &(struct gm_plot){{"x", GM_UNIT_REAL, true}, {"y", GM_UNIT_REAL, false}, &series, 1});
+    captured(out);
+    assert_has(printed, "d='M96.0 370.0L598.0 370.0M1100.0 370.0'");
+}
