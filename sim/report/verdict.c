@@ -25,7 +25,7 @@ char *gm_runs_subject(const struct gm_runs *runs)
     if (runs->count == 1)
         g_string_append_printf(subject, " (%s)", gm_model_name(first->config.pipeline.model));
     if (first->frame_count == 1)
-        g_string_append(subject, ", one frame");
+        g_string_append(subject, ", per frame");
     else
         g_string_append_printf(subject, ", mean of %u frames", first->frame_count);
     return g_string_free(subject, false);
@@ -67,13 +67,60 @@ static size_t append_winners(GString *text, const struct gm_runs *runs, size_t l
     return count;
 }
 
-/* Appends `lead` and "8 MB of depth and 2 MB of color", for the causes in which `more` most exceeds `less`.
+/* Models name the same attachment traffic differently: what imr writes as `color`, tbr writes as
+ * `tile_store`. Such bytes cancel within a kind (colour or depth, read or written), and only what is left
+ * explains a gap. */
+enum { ATTACHMENT_KINDS = 4 };
+
+static bool moves_attachments(enum gm_cause cause)
+{
+    return cause == GM_CAUSE_COLOR || cause == GM_CAUSE_DEPTH || cause == GM_CAUSE_TILE_LOAD ||
+           cause == GM_CAUSE_TILE_STORE || cause == GM_CAUSE_CLEAR || cause == GM_CAUSE_SPILL;
+}
+
+static void add_attachment_bytes(double bytes[ATTACHMENT_KINDS][GM_CAUSE_COUNT],
+                                 const struct gm_result *result, double sign)
+{
+    for (uint32_t i = 0; i < result->traffic_count; i++) {
+        const struct gm_traffic *row = &result->traffic[i];
+        if (!moves_attachments(row->cause))
+            continue;
+        const struct gm_format *format = row->resource < result->trace->resource_count
+                                             ? result->trace->resources[row->resource].format
+                                             : NULL;
+        int kind = format && gm_format_is_depth_stencil(format) ? 2 : 0;
+        bytes[kind][row->cause] += sign * row->read_bytes;
+        bytes[kind + 1][row->cause] += sign * row->write_bytes;
+    }
+}
+
+/* What `ours` saves over `theirs`, by cause. The savings sum to the difference of the totals. */
+static void find_savings(const struct gm_result *ours, const struct gm_result *theirs,
+                         double savings[GM_CAUSE_COUNT])
+{
+    double gaps[ATTACHMENT_KINDS][GM_CAUSE_COUNT] = {{0}};
+    add_attachment_bytes(gaps, theirs, 1);
+    add_attachment_bytes(gaps, ours, -1);
+    for (enum gm_cause cause = 0; cause < GM_CAUSE_COUNT; cause++)
+        savings[cause] = moves_attachments(cause) ? 0 : theirs->cause_bytes[cause] - ours->cause_bytes[cause];
+    for (int kind = 0; kind < ATTACHMENT_KINDS; kind++) {
+        double sides[2] = {0, 0}; /* saved, paid */
+        for (int cause = 0; cause < GM_CAUSE_COUNT; cause++)
+            sides[gaps[kind][cause] < 0] += gaps[kind][cause];
+        double net = sides[0] + sides[1];
+        for (int cause = 0; cause < GM_CAUSE_COUNT; cause++)
+            if (gaps[kind][cause] * net > 0)
+                savings[cause] += gaps[kind][cause] * net / sides[net < 0];
+    }
+}
+
+/* Appends `lead` and "8 MB of depth and 2 MB of color", for the causes whose bytes times `sign` are largest.
  */
-static void append_excess(GString *text, const char *lead, const double *more, const double *less)
+static void append_largest(GString *text, const char *lead, const double *bytes, double sign)
 {
     double excess[GM_CAUSE_COUNT], largest = 0;
     for (int cause = 0; cause < GM_CAUSE_COUNT; cause++) {
-        excess[cause] = more[cause] - less[cause];
+        excess[cause] = bytes[cause] * sign;
         largest = MAX(largest, fabs(excess[cause]));
     }
     for (int named = 0; named < NAMED_CAUSES; named++) {
@@ -90,14 +137,15 @@ static void append_excess(GString *text, const char *lead, const double *more, c
 
 static void append_margin(GString *text, const struct gm_runs *runs, size_t least, size_t other)
 {
-    const double *ours = runs->results[least]->cause_bytes, *theirs = runs->results[other]->cause_bytes;
+    double savings[GM_CAUSE_COUNT];
+    find_savings(runs->results[least], runs->results[other], savings);
     g_string_append_printf(
         text, "%s less than %s",
         GM_SHARE(1 - stat_of(runs, least, GM_STAT_TOTAL_BYTES) / stat_of(runs, other, GM_STAT_TOTAL_BYTES)),
         runs->labels[other]);
     size_t length = text->len;
-    append_excess(text, " (saving ", theirs, ours);
-    append_excess(text, text->len > length ? ", paying " : " (paying ", ours, theirs);
+    append_largest(text, " (saving ", savings, 1);
+    append_largest(text, text->len > length ? ", paying " : " (paying ", savings, -1);
     if (text->len > length)
         g_string_append_c(text, ')');
 }
@@ -136,12 +184,11 @@ char *gm_traffic_verdict(const struct gm_runs *runs)
 {
     if (runs->count > 1)
         return compare_traffic(runs);
-    static const double nothing[GM_CAUSE_COUNT];
     const struct gm_result *result = runs->results[0];
     GString *text = g_string_new("");
     g_string_printf(text, "%s moves %s a frame", runs->labels[0],
                     GM_BYTES(result->stats[GM_STAT_TOTAL_BYTES]));
-    append_excess(text, ", led by ", result->cause_bytes, nothing);
+    append_largest(text, ", led by ", result->cause_bytes, 1);
     return g_string_free(g_string_append_c(text, '.'), false);
 }
 

@@ -2,38 +2,15 @@
  * shape. */
 #include "sim/trace/resolution.h"
 
+#include "sim/trace/limits.h"
 #include "sim/trace/uses.h"
 
-#include <math.h>
 #include <stdlib.h>
-
-#define MAX_EXTENT_PX 32768
-#define BLOCK_PX 4
-
-struct scale {
-    double x, y;
-};
-
-struct resizing {
-    struct gm_trace *trace;
-    const struct gm_resource *old; /* the resources as they were */
-    bool *written, *follows;       /* for each resource */
-    struct scale screen;
-    GHashTable *contents; /* old to new, since many writes share one */
-};
 
 static void note_write(void *context, struct gm_use use)
 {
     bool *written = context;
     written[use.resource] |= gm_role_writes(use.role);
-}
-
-static uint32_t first_target(const struct gm_pass *pass)
-{
-    for (uint32_t i = 0; i < pass->color_count; i++)
-        if (pass->colors[i].view.resource != GM_NONE)
-            return pass->colors[i].view.resource;
-    return pass->depth.view.resource;
 }
 
 static uint32_t find_screen(const struct gm_trace *trace)
@@ -44,7 +21,8 @@ static uint32_t find_screen(const struct gm_trace *trace)
         if (command->kind == GM_COMMAND_PRESENT && trace->resources[command->present].format)
             return command->present;
         if (command->kind == GM_COMMAND_PASS && drawn == GM_NONE)
-            drawn = first_target(&command->pass);
+            drawn =
+                (command->pass.color_count ? &command->pass.colors[0] : &command->pass.depth)->view.resource;
     }
     return drawn;
 }
@@ -54,207 +32,39 @@ static bool has_screen_shape(const struct gm_resource *image, const struct gm_re
 {
     int64_t skew =
         (int64_t)image->width_px * screen->height_px - (int64_t)image->height_px * screen->width_px;
-    if (image->width_px == screen->width_px && image->height_px == screen->height_px)
-        return true;
     return image->width_px != image->height_px && !image->volume &&
            llabs(skew) < (int64_t)screen->width_px + screen->height_px;
 }
 
-static uint32_t scaled_extent_px(uint32_t extent_px, double factor)
+/* An image that the frame never writes is art, unless it is an earlier frame's full-size target. */
+static bool follows_screen(const struct gm_resource *image, bool written, const struct gm_resource *screen)
 {
-    return (uint32_t)MAX(1, lround(extent_px * factor));
-}
-
-static struct scale scale_of(const struct resizing *resizing, uint32_t resource, uint32_t mip)
-{
-    if (resource == GM_NONE || !resizing->follows[resource])
-        return (struct scale){1, 1};
-    const struct gm_resource *old = &resizing->old[resource], *new = &resizing->trace->resources[resource];
-    return (struct scale){(double)gm_mip_extent_px(new->width_px, mip) / gm_mip_extent_px(old->width_px, mip),
-                          (double)gm_mip_extent_px(new->height_px, mip) /
-                              gm_mip_extent_px(old->height_px, mip)};
-}
-
-static int32_t scaled_edge_px(double edge_px, double factor)
-{
-    return (int32_t)CLAMP(round(edge_px * factor), INT32_MIN / 2, INT32_MAX / 2);
-}
-
-/* Edges are scaled, and not sizes, so that rectangles that met still meet. */
-static void scale_rect(struct gm_rect *rect, struct scale scale)
-{
-    int32_t left = scaled_edge_px(rect->x_px, scale.x), top = scaled_edge_px(rect->y_px, scale.y);
-    *rect = (struct gm_rect){left, top, scaled_edge_px((double)rect->x_px + rect->width_px, scale.x) - left,
-                             scaled_edge_px((double)rect->y_px + rect->height_px, scale.y) - top};
-}
-
-struct grid {
-    uint32_t width, height;
-};
-
-/* The nearest sample of each of `planes` grids. */
-static void *resample(struct gm_trace *trace, const void *old, size_t item_bytes, size_t planes,
-                      struct grid from, struct grid to)
-{
-    if (!old)
-        return NULL;
-    char *new = gm_trace_alloc(trace, planes * to.height * to.width, item_bytes), *next = new;
-    for (size_t row = 0; row < planes * to.height; row++) {
-        size_t old_row =
-            row / to.height * from.height + (row % to.height * 2 + 1) * from.height / (2 * (size_t)to.height);
-        for (size_t x = 0; x < to.width; x++, next += item_bytes) {
-            size_t old_x = (x * 2 + 1) * from.width / (2 * (size_t)to.width);
-            memcpy(next, (const char *)old + (old_row * from.width + old_x) * item_bytes, item_bytes);
-        }
-    }
-    return new;
-}
-
-static struct grid pixels_of(const struct gm_resource *image, uint32_t mip)
-{
-    return (struct grid){gm_mip_extent_px(image->width_px, mip), gm_mip_extent_px(image->height_px, mip)};
-}
-
-static void scale_contents(struct resizing *resizing, const struct gm_contents **contents, uint32_t resource,
-                           uint32_t mip)
-{
-    const struct gm_contents *old = *contents;
-    if (!old || resource == GM_NONE || !resizing->follows[resource])
-        return;
-    struct grid pixels = pixels_of(&resizing->trace->resources[resource], mip == GM_ALL ? 0 : mip);
-    struct grid blocks = {(pixels.width + BLOCK_PX - 1) / BLOCK_PX,
-                          (pixels.height + BLOCK_PX - 1) / BLOCK_PX};
-    struct gm_contents *new = g_hash_table_lookup(resizing->contents, old);
-    if (!new || new->width_blocks != blocks.width || new->height_blocks != blocks.height) {
-        new = gm_trace_alloc(resizing->trace, 1, sizeof *new);
-        *new = *old;
-        new->width_blocks = blocks.width;
-        new->height_blocks = blocks.height;
-        new->codes = resample(resizing->trace, old->codes, 1, old->layer_count,
-                              (struct grid){old->width_blocks, old->height_blocks}, blocks);
-        g_hash_table_insert(resizing->contents, (gpointer)old, new);
-    }
-    *contents = new;
-}
-
-/* True if any of them writes a target that follows the screen. */
-static bool scale_writes(struct resizing *resizing, struct gm_bindings *writes)
-{
-    bool any = false;
-    for (struct gm_binding *write = writes->items; write != writes->items + writes->count; write++) {
-        scale_contents(resizing, &write->contents, write->resource, write->mip);
-        any |= resizing->follows[write->resource];
-    }
-    return any;
-}
-
-static void scale_pass(struct resizing *resizing, struct gm_pass *pass)
-{
-    for (uint32_t i = 0; i <= pass->color_count; i++) {
-        struct gm_attachment *target = i < pass->color_count ? &pass->colors[i] : &pass->depth;
-        scale_contents(resizing, &target->contents, target->view.resource, target->view.mip);
-        scale_contents(resizing, &target->resolve_contents, target->resolve.resource, target->resolve.mip);
-    }
-    struct grid old = {pass->width_px, pass->height_px};
-    struct gm_rect area = pass->area;
-    if (first_target(pass) != GM_NONE)
-        gm_pass_measure(resizing->trace, pass);
-    struct scale scale = {(double)pass->width_px / old.width, (double)pass->height_px / old.height};
-    scale_rect(&area, scale);
-    pass->area = area;
-    for (struct gm_draw *draw = pass->draws; draw != pass->draws + pass->draw_count; draw++) {
-        scale_rect(&draw->rect, scale);
-        scale_rect(&draw->scissor, scale);
-        draw->viewport.x_px = (float)(draw->viewport.x_px * scale.x);
-        draw->viewport.y_px = (float)(draw->viewport.y_px * scale.y);
-        draw->viewport.width_px = (float)(draw->viewport.width_px * scale.x);
-        draw->viewport.height_px = (float)(draw->viewport.height_px * scale.y);
-        scale_writes(resizing, &draw->stores);
-    }
-}
-
-static void scale_region(const struct resizing *resizing, struct gm_region *region)
-{
-    scale_rect(&region->rect, scale_of(resizing, region->view.resource, region->view.mip));
-}
-
-static void scale_command(struct resizing *resizing, struct gm_command *command)
-{
-    switch (command->kind) {
-    case GM_COMMAND_PASS:
-        scale_pass(resizing, &command->pass);
-        break;
-    case GM_COMMAND_DISPATCH:
-        if (scale_writes(resizing, &command->dispatch.writes))
-            command->dispatch.threads =
-                (uint64_t)ceil((double)command->dispatch.threads * resizing->screen.x * resizing->screen.y);
-        break;
-    case GM_COMMAND_COPY:
-    case GM_COMMAND_RESOLVE:
-    case GM_COMMAND_CLEAR:
-        scale_region(resizing, &command->transfer.from);
-        scale_region(resizing, &command->transfer.to);
-        scale_contents(resizing, &command->transfer.contents, command->transfer.to.view.resource,
-                       command->transfer.to.view.mip);
-        break;
-    case GM_COMMAND_READBACK:
-        scale_region(resizing, &command->readback.from);
-        break;
-    case GM_COMMAND_PRESENT:
-        break;
-    }
-}
-
-static void scale_depth_image(const struct resizing *resizing, struct gm_depth_image *image)
-{
-    const struct gm_resource *resource = &resizing->trace->resources[image->view.resource];
-    if (!resizing->follows[image->view.resource])
-        return;
-    struct grid from = pixels_of(&resizing->old[image->view.resource], image->view.mip);
-    struct grid to = pixels_of(resource, image->view.mip);
-    size_t planes = (size_t)image->view.layer_count * resource->samples;
-    image->depth = resample(resizing->trace, image->depth, sizeof *image->depth, planes, from, to);
-    image->stencil = resample(resizing->trace, image->stencil, sizeof *image->stencil, planes, from, to);
-}
-
-static bool scale_resources(struct resizing *resizing, const struct gm_resource *screen, GError **error)
-{
-    for (uint32_t i = 0; i < resizing->trace->resource_count; i++) {
-        struct gm_resource *image = &resizing->trace->resources[i];
-        bool full_size = image->width_px == screen->width_px && image->height_px == screen->height_px;
-        /* An input that the frame never writes is art, unless it is an earlier frame's full-size target. */
-        resizing->follows[i] = image->format && !gm_format_is_block_compressed(image->format) &&
-                               (resizing->written[i] || full_size) && has_screen_shape(image, screen);
-        if (!resizing->follows[i])
-            continue;
-        image->width_px = scaled_extent_px(image->width_px, resizing->screen.x);
-        image->height_px = scaled_extent_px(image->height_px, resizing->screen.y);
-        if (MAX(image->width_px, image->height_px) > MAX_EXTENT_PX)
-            return gm_fail(error, image->where, "--resolution makes '%s' %ux%u, past the limit of %u a side",
-                           image->name, image->width_px, image->height_px, MAX_EXTENT_PX);
-    }
-    return true;
+    bool full_size = image->width_px == screen->width_px && image->height_px == screen->height_px;
+    return image->format && !gm_format_is_block_compressed(image->format) &&
+           (full_size || (written && has_screen_shape(image, screen)));
 }
 
 bool gm_trace_set_resolution(struct gm_trace *trace, uint32_t width_px, uint32_t height_px, GError **error)
 {
-    uint32_t screen = find_screen(trace);
-    if (screen == GM_NONE)
+    uint32_t screen_index = find_screen(trace);
+    if (screen_index == GM_NONE)
         return gm_fail(error, (struct gm_where){trace->path, 0},
                        "--resolution needs a screen, and this trace neither presents an image nor draws one");
-    g_autofree struct gm_resource *old = g_memdup2(trace->resources, trace->resource_count * sizeof *old);
+    const struct gm_resource *screen = &trace->resources[screen_index];
+    double x = (double)width_px / screen->width_px, y = (double)height_px / screen->height_px;
     g_autofree bool *written = g_new0(bool, trace->resource_count),
-                    *follows = g_new0(bool, trace->resource_count);
-    g_autoptr(GHashTable) contents = g_hash_table_new(NULL, NULL);
-    struct scale scale = {(double)width_px / old[screen].width_px, (double)height_px / old[screen].height_px};
-    struct resizing resizing = {trace, old, written, follows, scale, contents};
+                    *chosen = g_new0(bool, trace->resource_count);
     for (uint32_t i = 0; i < trace->command_count; i++)
         gm_visit_uses(&trace->commands[i], note_write, written);
-    if (!scale_resources(&resizing, &old[screen], error))
-        return false;
-    for (uint32_t i = 0; i < trace->command_count; i++)
-        scale_command(&resizing, &trace->commands[i]);
-    for (uint32_t i = 0; i < trace->depth_image_count; i++)
-        scale_depth_image(&resizing, &trace->depth_images[i]);
+    for (uint32_t i = 0; i < trace->resource_count; i++) {
+        struct gm_resource resized = trace->resources[i];
+        chosen[i] = follows_screen(&resized, written[i], screen);
+        resized.width_px = gm_scaled_extent_px(resized.width_px, x);
+        resized.height_px = gm_scaled_extent_px(resized.height_px, y);
+        if (chosen[i] && MAX(resized.width_px, resized.height_px) > GM_MAX_EXTENT_PX)
+            return gm_fail(error, resized.where, "--resolution makes '%s' %ux%u, past the limit of %u a side",
+                           resized.name, resized.width_px, resized.height_px, GM_MAX_EXTENT_PX);
+    }
+    gm_trace_scale_images(trace, chosen, x, y);
     return true;
 }

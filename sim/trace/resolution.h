@@ -8,4 +8,8 @@
  * what the trace presents, or else the target of its last pass. */
 bool gm_trace_set_resolution(struct gm_trace *trace, uint32_t width_px, uint32_t height_px, GError **error);
 
+/* Multiplies the sides of each resource that is `chosen`, which must be an image. Checks no limit. */
+void gm_trace_scale_images(struct gm_trace *trace, const bool *chosen, double x, double y);
+uint32_t gm_scaled_extent_px(uint32_t extent_px, double factor);
+
 #endif

@@ -1,13 +1,11 @@
 #include "tests/cli/program.h"
 
-#include <ftw.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 /* Criterion gives each test a process of its own, so these belong to one test. */
-static char *directory;
+static const char *directory;
 static GSList *kept;
 
 static void *keep(void *memory)
@@ -16,22 +14,10 @@ static void *keep(void *memory)
     return memory;
 }
 
-static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk)
-{
-    return remove(path);
-}
-
-__attribute__((destructor)) static void remove_directory(void)
-{
-    if (directory)
-        nftw(directory, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
-}
-
 const char *work_path(const char *name)
 {
     if (!directory) {
-        directory = g_dir_make_tmp("gpumem-cli-XXXXXX", NULL);
-        cr_assert_not_null(directory);
+        directory = scratch_path(".");
         const char *const folders[] = {"traces", "configs", "scripts", "tests"};
         for (size_t i = 0; i < G_N_ELEMENTS(folders); i++)
             cr_assert_eq(symlink(source_path(folders[i]), work_path(folders[i])), 0);
@@ -41,7 +27,7 @@ const char *work_path(const char *name)
 
 void work_write(const char *name, const char *text)
 {
-    cr_assert(g_file_set_contents_full(work_path(name), text, -1, G_FILE_SET_CONTENTS_NONE, 0666, NULL));
+    scratch_file(name, text);
 }
 
 const char *work_text(const char *name)

@@ -176,6 +176,9 @@ Test(compare, says_who_moves_least_and_why)
     assert_has(text, "tbr and dcr move least, 8.29 MB a frame");
     assert_has(text, "94.1% less than imr (saving 66.36 MB of depth and 33.18 MB of color)");
     assert_has(text, "On-chip memory");
+    /* Both write two surfaces, under different causes; only the load sets them apart. */
+    assert_has(squeezed("gpumem compare traces/blur.yaml -c ideal"),
+               "20.0% less than tbr (saving 8.29 MB of tile_load).");
 }
 
 Test(compare, equals_the_separate_runs, .init = write_small_frame)
