@@ -3,6 +3,9 @@
  * arrival and the bank allow, when the run is served. */
 #include "models/memory/dram_channel.h"
 
+/* A difference in `order` that puts a run before all that wait. */
+#define LONG_AGO (1U << 24)
+
 #define HOT static inline __attribute__((always_inline))
 
 void gm_dram_channel_init(struct gm_dram_channel *channel, const struct gm_dram_rules *rules, uint32_t index)
@@ -57,28 +60,28 @@ static void review_banks(struct gm_dram_channel *channel)
         review_bank(channel, lowest_bank(banks));
 }
 
-/* Puts a run at `link` in its bank's list. */
-HOT void insert_run(struct gm_dram_channel *channel, bool write, uint32_t bank, struct gm_dram_run **link,
-                    struct gm_dram_run value)
+/* Puts a new run at `link` in its bank's list. The caller fills in the rest. */
+HOT struct gm_dram_run *insert_run(struct gm_dram_channel *channel, bool write, uint32_t bank, struct gm_dram_run **link, int32_t bursts)
 {
     struct gm_dram_run *run = channel->spare_runs;
     channel->spare_runs = run->next;
-    value.next = *link;
-    *run = value;
+    run->next = *link;
+    run->bursts = bursts;
     *link = run;
-    channel->waiting_bursts[write] += value.bursts;
+    channel->waiting_bursts[write] += bursts;
     channel->waiting_banks[write] |= UINT64_C(1) << bank;
+    return run;
 }
 
 /* The run of `banks` that can start first; among equals, the oldest. */
 HOT struct gm_dram_choice choose(const struct gm_dram_channel *channel, uint64_t banks)
 {
     /* Times from here fit in 32 bits, so time and age make one key. */
-    const gm_ps base_ps = MAX(channel->early.end_ps, channel->now_ps - INT32_MAX / 2);
+    const gm_ps base_ps = MAX(channel->early_end_ps, channel->now_ps - INT32_MAX / 2);
     const gm_ps opened_ps = MAX(base_ps, channel->activate_ps + channel->rules.rcd_ps[channel->writing]);
-    const gm_ps group_ps = MAX(base_ps, channel->late.end_ps);
+    const gm_ps group_ps = MAX(base_ps, channel->late_end_ps);
     const gm_ps floors_ps[4] = {base_ps, opened_ps, group_ps, MAX(opened_ps, group_ps)};
-    const uint32_t busy_group = channel->late.bank & channel->rules.group_mask;
+    const uint32_t busy_group = channel->lanes[channel->late].bank & channel->rules.group_mask;
     uint64_t best = UINT64_MAX;
     do {
         const struct gm_dram_bank *bank = &channel->banks[lowest_bank(banks)];
@@ -105,23 +108,31 @@ HOT void activate(struct gm_dram_channel *channel, struct gm_dram_bank *bank, ui
     bank->free_ps = time_ps + rules->ras_ps;
 }
 
+/* Follows each change to a lane. */
+HOT void sort_lanes(struct gm_dram_channel *channel)
+{
+    const struct gm_dram_lane *lanes = channel->lanes;
+    channel->late = lanes[1].end_ps > lanes[0].end_ps;
+    channel->early_end_ps = MIN(lanes[0].end_ps, lanes[1].end_ps);
+    channel->late_end_ps = MAX(lanes[0].end_ps, lanes[1].end_ps);
+}
+
 /* Gives the free lane to a run, and returns its end. */
 HOT gm_ps occupy_lane(struct gm_dram_channel *channel, struct gm_dram_choice choice, int32_t bursts)
 {
     const struct gm_dram_rules *rules = &channel->rules;
-    struct gm_dram_lane lane = {choice.start_ps, choice.start_ps + bursts * rules->spacing_ps, choice.bank};
-    struct gm_dram_lane other = channel->late;
-    if (rules->spacing_ps < 2 * rules->burst_ps && other.end_ps > lane.start_ps) {
+    struct gm_dram_lane *lane = &channel->lanes[!channel->late], *other = &channel->lanes[channel->late];
+    gm_ps end_ps = choice.start_ps + bursts * rules->spacing_ps;
+    if (rules->spacing_ps < 2 * rules->burst_ps && rules->group_mask && other->end_ps > choice.start_ps) {
         /* The gaps are shorter than a burst, so the two runs slow each other down. */
-        gm_ps shared_ps = MIN(lane.end_ps, other.end_ps) - lane.start_ps;
+        gm_ps shared_ps = MIN(end_ps, other->end_ps) - choice.start_ps;
         gm_ps delay_ps = shared_ps * (2 * rules->burst_ps - rules->spacing_ps) / rules->spacing_ps;
-        lane.end_ps += delay_ps;
-        other.end_ps += delay_ps;
+        end_ps += delay_ps;
+        other->end_ps += delay_ps;
     }
-    bool last = lane.end_ps >= other.end_ps;
-    channel->late = last ? lane : other;
-    channel->early = last ? other : lane;
-    return lane.end_ps;
+    *lane = (struct gm_dram_lane){.start_ps = choice.start_ps, .bank = choice.bank, .end_ps = end_ps};
+    sort_lanes(channel);
+    return end_ps;
 }
 
 /* Serves the first run of a bank, or its first `limit_bursts`. */
@@ -167,12 +178,11 @@ static void cut_lane(struct gm_dram_channel *channel, struct gm_dram_lane *lane,
         return;
     int32_t bursts = (int32_t)(left_ps / rules->spacing_ps);
     struct gm_dram_bank *bank = &channel->banks[lane->bank];
-    struct gm_dram_run rest = {
-        .row = bank->row,
-        .order = channel->next_order - (1U << 24) + lane->bank,
-        .bursts = bursts,
-    };
-    insert_run(channel, channel->writing, lane->bank, &bank->runs[channel->writing], rest);
+    struct gm_dram_run *rest = insert_run(channel, channel->writing, lane->bank, &bank->runs[channel->writing], bursts);
+    rest->ticket = NULL;
+    rest->arrival_ps = 0;
+    rest->row = bank->row;
+    rest->order = channel->next_order - LONG_AGO + lane->bank;
     review_bank(channel, lane->bank);
     lane->end_ps -= bursts * rules->spacing_ps;
     bank->free_ps = MAX(bank->free_ps - bursts * rules->spacing_ps,
@@ -185,13 +195,9 @@ static void interrupt(struct gm_dram_channel *channel, gm_ps time_ps)
 {
     const struct gm_dram_rules *rules = &channel->rules;
     const bool write = channel->writing;
-    cut_lane(channel, &channel->early, time_ps);
-    cut_lane(channel, &channel->late, time_ps);
-    if (channel->early.end_ps > channel->late.end_ps) {
-        struct gm_dram_lane late = channel->early;
-        channel->early = channel->late;
-        channel->late = late;
-    }
+    cut_lane(channel, &channel->lanes[0], time_ps);
+    cut_lane(channel, &channel->lanes[1], time_ps);
+    sort_lanes(channel);
     for (uint64_t banks = channel->waiting_banks[write]; banks; banks &= banks - 1) {
         uint32_t index = lowest_bank(banks);
         struct gm_dram_bank *bank = &channel->banks[index];
@@ -208,15 +214,16 @@ static void interrupt(struct gm_dram_channel *channel, gm_ps time_ps)
 
 static void block_lanes(struct gm_dram_channel *channel, gm_ps until_ps)
 {
-    channel->early = channel->late = (struct gm_dram_lane){until_ps, until_ps, 0};
+    channel->lanes[0] = channel->lanes[1] = (struct gm_dram_lane){.start_ps = until_ps, .end_ps = until_ps};
+    sort_lanes(channel);
 }
 
 static void turn(struct gm_dram_channel *channel, gm_ps time_ps)
 {
     const struct gm_dram_rules *rules = &channel->rules;
     interrupt(channel, time_ps);
-    gm_ps turned_ps = channel->late.end_ps;
-    if (channel->late.end_ps > channel->late.start_ps)
+    gm_ps turned_ps = channel->late_end_ps;
+    if (channel->late_end_ps > channel->lanes[channel->late].start_ps)
         turned_ps += MAX(rules->turn_ps[channel->writing] - rules->spacing_ps, 0);
     block_lanes(channel, MAX(time_ps, turned_ps));
     channel->writing = !channel->writing;
@@ -238,7 +245,7 @@ static void refresh(struct gm_dram_channel *channel, gm_ps time_ps)
         channel->banks[i].row = GM_DRAM_CLOSED;
         channel->banks[i].free_ps = end_ps;
     }
-    block_lanes(channel, MAX(channel->late.end_ps, start_ps));
+    block_lanes(channel, MAX(channel->late_end_ps, start_ps));
     review_banks(channel);
 }
 
@@ -246,8 +253,8 @@ static void refresh(struct gm_dram_channel *channel, gm_ps time_ps)
 HOT gm_ps shrunk_ps(const struct gm_dram_channel *channel, int32_t bursts)
 {
     int32_t room = bursts - channel->waiting_bursts[channel->writing];
-    gm_ps alone_ps = channel->late.end_ps - (room + 1) * channel->rules.spacing_ps;
-    gm_ps both_ps = (alone_ps + channel->early.end_ps - channel->rules.spacing_ps) >> 1;
+    gm_ps alone_ps = channel->late_end_ps - (room + 1) * channel->rules.spacing_ps;
+    gm_ps both_ps = (alone_ps + channel->early_end_ps - channel->rules.spacing_ps) >> 1;
     return room < 0 ? GM_NEVER_PS : MAX(channel->now_ps, MAX(alone_ps, both_ps));
 }
 
@@ -308,10 +315,14 @@ gm_ps gm_dram_channel_add(struct gm_dram_channel *channel, bool write, uint32_t 
             continue;
         channel->now_ps = now_ps;
     }
-    struct gm_dram_run run = {NULL, ticket, channel->now_ps, now_ps, row, channel->next_order | bank, bursts};
+    struct gm_dram_run *run = insert_run(channel, write, bank, place_of(channel, &channel->banks[bank], write, row), bursts);
+    run->ticket = ticket;
+    run->arrival_ps = channel->now_ps;
+    run->asked_ps = now_ps;
+    run->row = row;
+    run->order = channel->next_order | bank;
     channel->next_order += GM_DRAM_MAX_BANKS;
     channel->bursts += (uint64_t)bursts;
-    insert_run(channel, write, bank, place_of(channel, &channel->banks[bank], write, row), run);
     if (write == channel->writing) {
         review_bank(channel, bank);
         struct gm_dram_choice choice = choose(channel, UINT64_C(1) << bank);
@@ -339,5 +350,5 @@ gm_ps gm_dram_channel_drain(struct gm_dram_channel *channel)
 {
     while (step_before(channel, GM_NEVER_PS))
         continue;
-    return channel->late.end_ps - channel->rules.spacing_ps + channel->rules.data_ps[channel->writing];
+    return channel->late_end_ps - channel->rules.spacing_ps + channel->rules.data_ps[channel->writing];
 }

@@ -42,8 +42,9 @@ struct gm_dram_bank {
 #define GM_DRAM_CLOSED UINT32_MAX
 
 struct gm_dram_lane {
-    gm_ps start_ps, end_ps;
+    gm_ps start_ps;
     uint32_t bank;
+    gm_ps end_ps;
 };
 
 struct gm_dram_choice {
@@ -64,7 +65,9 @@ struct gm_dram_channel {
     gm_ps activate_ps;               /* the earliest that the next may be */
     gm_ps activates_ps[4];           /* the last four */
     gm_ps refresh_ps;                /* when the next is due */
-    struct gm_dram_lane early, late; /* by their ends */
+    struct gm_dram_lane lanes[2];
+    gm_ps early_end_ps, late_end_ps;
+    bool late; /* the lane that ends last */
     struct gm_dram_run *spare_runs, *all_runs;
     uint64_t bursts, activates, read_bursts;
     double read_latency_ps;
