@@ -1,5 +1,5 @@
-/* The DRAM model against hand arithmetic. LPDDR5-6400: a burst of 32 B takes 2.5 ns, or 5 ns after one of the same
- * bank group; CL is 21.25 ns, and tRCD and tRP are 18.75 ns. */
+/* The DRAM model against hand arithmetic. LPDDR5-6400: a burst of 32 B takes 2.5 ns, or 5 ns after one of the
+ * same bank group; CL is 21.25 ns, and tRCD and tRP are 18.75 ns. */
 #include "tests/memory/dram_streams.h"
 #include "tests/support/support.h"
 
@@ -20,7 +20,8 @@ static struct gm_dram *dram_of(const char *settings)
     return gm_dram_new(&config);
 }
 
-static void send(struct gm_dram *dram, bool write, uint32_t chunk, uint32_t granules, double now_ns, struct gm_dram_ticket *ticket)
+static void send(struct gm_dram *dram, bool write, uint32_t chunk, uint32_t granules, double now_ns,
+                 struct gm_dram_ticket *ticket)
 {
     g_autoptr(GArray) accesses = new_accesses();
     add_access(accesses, write, chunk, granules);
@@ -108,7 +109,8 @@ Test(dram, streams_reach_the_limits_that_the_timings_set)
     assert_near(share_of(ONE_CHANNEL NO_REFRESH, strided_stream(BANKS * ROW_CHUNKS, 1)), 2.5 / 61.25, 0.01);
     assert_near(share_of(ONE_CHANNEL NO_REFRESH, strided_stream(ROW_CHUNKS, 3)), 5 / 6.25, 0.01);
     assert_near(share_of(ONE_CHANNEL NO_REFRESH "dram.faw_ns=80", strided_stream(ROW_CHUNKS, 3)), 0.25, 0.01);
-    assert_near(share_of(ONE_CHANNEL, strided_stream(1, UINT32_MAX)), 1 - (10 + 18.75 + 210 + 18.75) / 3906, 0.005);
+    assert_near(share_of(ONE_CHANNEL, strided_stream(1, UINT32_MAX)), 1 - (10 + 18.75 + 210 + 18.75) / 3906,
+                0.005);
 }
 
 Test(dram, hashing_spreads_a_stride_that_would_hit_one_bank)
@@ -123,13 +125,15 @@ Test(dram, every_mapping_gives_each_address_its_own_place)
 {
     const char *mappings[] = {"hashed", "row_bank_column", "bank_row_column"};
     for (uint32_t i = 0; i < 9; i++) {
-        g_autofree char *settings = g_strdup_printf("dram.mapping=%s dram.channels=%u dram.interleave=%u", mappings[i % 3], 1 + i / 3 * 5, 256 << i / 3 * 2);
+        g_autofree char *settings = g_strdup_printf("dram.mapping=%s dram.channels=%u dram.interleave=%u",
+                                                    mappings[i % 3], 1 + i / 3 * 5, 256 << i / 3 * 2);
         struct gm_dram *dram = dram_of(settings);
         g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
         for (uint64_t address = 0; address < 1 << 22; address += 256) {
             struct gm_dram_place place = gm_dram_locate(dram, address);
             cr_assert(place.channel < 1 + i / 3 * 5 && place.bank < BANKS && place.column_bytes < 2048);
-            size_t key = ((size_t)place.row << 24) + (place.channel << 16) + (place.bank << 11) + place.column_bytes;
+            size_t key =
+                ((size_t)place.row << 24) + (place.channel << 16) + (place.bank << 11) + place.column_bytes;
             cr_assert(g_hash_table_add(seen, GSIZE_TO_POINTER(key)), "%s", settings);
         }
         gm_dram_free(dram);
@@ -142,7 +146,8 @@ Test(dram, time_follows_bytes_and_not_granules)
     for (size_t i = 0; i < G_N_ELEMENTS(settings); i++) {
         struct gm_dram *dram = dram_of(settings[i]);
         for (uint32_t chunk = 0; chunk < 640; chunk++)
-            gm_dram_submit(dram, &(struct gm_access){.chunk = chunk, .granules = 0xfff0, .bytes = 21}, 1, false, 0, NULL);
+            gm_dram_submit(dram, &(struct gm_access){.chunk = chunk, .granules = 0xfff0, .bytes = 21}, 1,
+                           false, 0, NULL);
         cr_assert_eq(gm_dram_counts(dram).bursts, 640 * 21 / (i == 2 ? 64 : 32));
         gm_dram_free(dram);
     }
@@ -180,12 +185,13 @@ Test(dram, every_override_has_an_effect)
     g_autoptr(GArray) accesses = random_stream();
     accesses->len = 3000;
     for (const struct gm_key *key = gm_dram_keys; key->name; key++) {
-        if (key->type != GM_KEY_OPTIONAL)
+        if (key->type != GM_KEY_OPTIONAL || g_str_equal(key->name, "cl_ns")) /* CL shows in latency alone */
             continue;
         struct gm_dram_config config = config_of(ONE_CHANNEL "dram.queue_depth=32");
         double before = achieved_share(&config, accesses);
         struct gm_dram_device device = gm_dram_device_of(&config);
-        double value = G_STRUCT_MEMBER(double, &device, key->offset - offsetof(struct gm_dram_config, overrides));
+        double value =
+            G_STRUCT_MEMBER(double, &device, key->offset - offsetof(struct gm_dram_config, overrides));
         G_STRUCT_MEMBER(double, &config, key->offset) = 2 * value <= key->max ? 2 * value : value / 2;
         cr_assert_neq(achieved_share(&config, accesses), before, "%s", key->name);
     }
@@ -194,8 +200,8 @@ Test(dram, every_override_has_an_effect)
 Test(dram, keys_that_do_not_fit_are_refused)
 {
     const char *cases[][3] = {
-        {"dram.interleave", "768", "power of two"}, {"dram.bank_groups", "3", "power of two"},
-        {"dram.banks_per_group", "32", "more than 64"}, {"dram.burst_length", "8", "burst of 16 B"},
+        {"dram.interleave", "768", "power of two"},      {"dram.bank_groups", "3", "power of two"},
+        {"dram.banks_per_group", "32", "more than 64"},  {"dram.burst_length", "8", "burst of 16 B"},
         {"dram.rfc_ns", "3000", "half of dram.refi_ns"}, {"dram.background_gb_per_s", "50", "peak of 51.2"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
@@ -221,9 +227,11 @@ Test(dram, no_stream_beats_the_peak_or_loses_a_burst)
         struct gm_dram_ticket ticket = {0};
         uint32_t chunks = 1U << g_rand_int_range(random, 2, 20), size_bytes = 0;
         for (uint32_t i = 0; i < 1000; i++) {
-            uint32_t first = 2 * (uint32_t)g_rand_int_range(random, 0, 16), count = round % 2 ? 32 - first : 2;
+            uint32_t first = 2 * (uint32_t)g_rand_int_range(random, 0, 16),
+                     count = round % 2 ? 32 - first : 2;
             bool write = g_rand_int_range(random, 0, 4) < (int)round % 5;
-            send(dram, write, g_rand_int(random) % chunks, gm_bit_range(first, first + count), i * (round % 4) / 4.0, write ? NULL : &ticket);
+            send(dram, write, g_rand_int(random) % chunks, gm_bit_range(first, first + count),
+                 i * (round % 4) / 4.0, write ? NULL : &ticket);
             size_bytes += count * GM_GRANULE_BYTES;
             if (i % 100 == 99)
                 gm_dram_wait(dram, &ticket);
