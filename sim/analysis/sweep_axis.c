@@ -146,7 +146,7 @@ bool gm_sweep_axis_apply(const struct gm_sweep_axis *axis, uint32_t value, struc
 {
     for (uint32_t i = 0; i < axis->settings->len; i++) {
         const struct gm_setting *setting = axis->settings->pdata[i];
-        if (!gm_config_set(config, setting->path, axis->values->pdata[value], error))
+        if (!gm_setting_set(config, setting, axis->values->pdata[value], error))
             return false;
     }
     return true;

@@ -1,7 +1,7 @@
 #include "sim/cli/sweep.h"
 
 #include "sim/base/units.h"
-#include "sim/report/html.h"
+#include "sim/report/curves.h"
 #include "sim/report/result.h"
 #include "sim/report/sweep_page.h"
 
@@ -9,12 +9,14 @@
 #define MAX_MEMORY_BYTES 1e15
 
 static char **varied, *shard_text, *memory_text;
-static gboolean resume;
+static gboolean resume, curves;
 
 static const GOptionEntry options[] = {
     {"vary", 0, 0, G_OPTION_ARG_STRING_ARRAY, &varied,
      "Values to try: A,B,C or FROM..TO:x2 or FROM..TO:+STEP. Keys joined by a comma move together",
      "KEY=VALUES"},
+    {"curves", 0, 0, G_OPTION_ARG_NONE, &curves, "Give each point's miss-ratio curves, for every cache",
+     NULL},
     {"shard", 0, 0, G_OPTION_ARG_STRING, &shard_text, "Run only part I of N, counted from 0", "I/N"},
     {"resume", 0, 0, G_OPTION_ARG_NONE, &resume, "Go on with the interrupted sweep that was writing -o FILE",
      NULL},
@@ -69,32 +71,42 @@ static bool gather_settings(const struct gm_cli *cli, const struct gm_sweep *swe
     return true;
 }
 
-/* People get the columns that tell the rows apart, and the main figures. */
-static char **choose_columns(const struct gm_sweep_request *request, GError **error)
+/* Programs get all that names a run. People get what tells the rows apart. */
+static void add_identity(GStrvBuilder *builder, const struct gm_sweep_request *request)
 {
     const struct gm_cli *cli = request->cli;
-    if (cli->columns && cli->format == GM_REPORT_HTML) {
-        gm_fail(error, GM_NOWHERE, "--columns does not apply to a page");
-        return NULL;
-    }
-    if (cli->columns || cli->format != GM_REPORT_TABLE)
-        return gm_result_columns(request->settings, cli->columns, error);
-    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-    if (cli->operand_count > 1)
+    bool brief = cli->format == GM_REPORT_TABLE && !cli->columns;
+    if (!brief || cli->operand_count > 1)
         g_strv_builder_add(builder, "trace");
-    if (cli->config_count > 1)
+    if (!brief || cli->config_count > 1)
         g_strv_builder_add(builder, "config");
     g_strv_builder_add(builder, "model");
-    for (uint32_t i = 0; i + 1 < request->sweep->settings->len; i++) {
-        const struct gm_setting *setting = request->sweep->settings->pdata[i];
-        if (!g_str_equal(setting->path, "model"))
-            g_strv_builder_add(builder, setting->path);
-    }
+    const struct gm_setting *const *setting =
+        brief ? (const struct gm_setting *const *)request->sweep->settings->pdata : request->settings;
+    for (; *setting; setting++)
+        if (!g_str_equal((*setting)->path, "model"))
+            g_strv_builder_add(builder, (*setting)->path);
+}
+
+static char **choose_columns(const struct gm_sweep_request *request, GError **error)
+{
     static const enum gm_stat shown[] = {GM_STAT_TOTAL_BYTES, GM_STAT_FRAME_NS, GM_STAT_STALL_NS,
                                          GM_STAT_ON_CHIP_BYTES};
-    for (size_t i = 0; i < G_N_ELEMENTS(shown); i++)
+    const struct gm_cli *cli = request->cli;
+    if (cli->columns &&
+        (cli->format == GM_REPORT_HTML || (cli->format == GM_REPORT_JSON && request->curves))) {
+        gm_fail(error, GM_NOWHERE, "--columns does not apply to a page, nor to curves as JSON");
+        return NULL;
+    }
+    if (!request->curves && (cli->columns || cli->format != GM_REPORT_TABLE))
+        return gm_result_columns(request->settings, cli->columns, error);
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    add_identity(builder, request);
+    for (size_t i = 0; !request->curves && i < G_N_ELEMENTS(shown); i++)
         g_strv_builder_add(builder, gm_stats[shown[i]].path);
-    return g_strv_builder_end(builder);
+    g_auto(GStrv) columns = g_strv_builder_end(builder);
+    g_autoptr(GmTable) trial = request->curves ? gm_curve_table_new((const char *const *)columns) : NULL;
+    return !trial || gm_table_select(trial, cli->columns, error) ? g_steal_pointer(&columns) : NULL;
 }
 
 /* Finds, for each setting, a point that uses it. */
@@ -122,41 +134,15 @@ static bool read_traces(const struct gm_cli *cli, const struct gm_trace **traces
     return true;
 }
 
-static bool write_page(const struct gm_sweep_request *request, GError **error)
-{
-    const struct gm_sweep *sweep = request->sweep;
-    const struct gm_sweep_range all = request->points;
-    g_autofree char *rows = NULL;
-    size_t size_bytes = 0;
-    FILE *stream = open_memstream(&rows, &size_bytes);
-    bool going = gm_sweep_write_rows(request, stream, error);
-    fclose(stream);
-    if (!going)
-        return false;
-
-    FILE *out = request->cli->out;
-    g_autofree char *subtitle =
-        g_strdup_printf("%s points of %s", GM_COUNT(all.end - all.start),
-                        sweep->trace_count > 1 ? "several traces" : request->traces[0]->path);
-    gm_html_begin(out, "Sweep", subtitle);
-    const struct gm_sweep_figures *figures = (const void *)rows;
-    uint32_t trace_points = sweep->point_count / sweep->trace_count;
-    for (struct gm_sweep_range points = {all.start, all.start}; going && points.end < all.end;
-         points.start = points.end) {
-        uint32_t trace = gm_sweep_trace(sweep, points.start);
-        points.end = MIN(all.end, (trace + 1) * trace_points);
-        gm_sweep_sections(out, sweep, request->traces[trace]->path, points,
-                          figures + (points.start - all.start));
-    }
-    gm_html_end(out);
-    return going;
-}
-
 static bool run_points(const struct gm_cli *cli, const struct gm_sweep *sweep, GError **error)
 {
     g_autofree const struct gm_trace **traces = g_new(const struct gm_trace *, cli->operand_count);
     g_autoptr(GPtrArray) settings = g_ptr_array_new();
-    struct gm_sweep_request request = {.cli = cli, .sweep = sweep, .traces = traces, .resume = resume};
+    struct gm_sweep_request request = {.cli = cli,
+                                       .sweep = sweep,
+                                       .traces = traces,
+                                       .resume = resume,
+                                       .curves = curves && cli->format != GM_REPORT_HTML};
     if (!parse_shard(&request, error) || !parse_memory(&request, error) ||
         !gather_settings(cli, sweep, settings, error))
         return false;
@@ -166,7 +152,7 @@ static bool run_points(const struct gm_cli *cli, const struct gm_sweep *sweep, G
         return false;
     request.columns = (const char *const *)columns;
     warn_unused(&request);
-    return cli->format == GM_REPORT_HTML ? write_page(&request, error)
+    return cli->format == GM_REPORT_HTML ? gm_sweep_write_page(&request, error)
                                          : gm_sweep_write_rows(&request, cli->out, error);
 }
 
@@ -188,6 +174,7 @@ const struct gm_cli_command gm_sweep_command = {
         "--columns asks for none. Every row is what `gpumem run` gives for that point.",
     .examples =
         "gpumem sweep traces/blur.yaml --vary model=imr,tbr,dcr --vary caches.l2.size=128KiB..16MiB:x2\n"
+        "gpumem sweep traces/gbuffer-split.yaml --model imr --curves\n"
         "gpumem sweep traces/blur.yaml -c ideal --model imr "
         "--vary caches.color.hit_rate,caches.depth.hit_rate=0..0.9:+0.1\n"
         "gpumem sweep traces/blur.yaml --vary dram.channels=1,2,4,8 --shard 0/2 --resume --format csv -o "

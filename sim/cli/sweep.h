@@ -11,13 +11,18 @@ struct gm_sweep_request {
     const struct gm_sweep *sweep;
     const struct gm_trace *const *traces;
     const struct gm_setting *const *settings; /* of --set, then of --vary, then NULL */
-    const char *const *columns;
-    struct gm_sweep_range points; /* of this shard */
+    const char *const *columns;               /* of a result; with `curves`, those that start each row */
+    struct gm_sweep_range points;             /* of this shard */
     size_t memory_bytes;
-    bool resume;
+    bool resume, curves;
 };
 
 /* Simulates the points and writes their rows to `out`. For a page, a row is a struct gm_sweep_figures. */
 bool gm_sweep_write_rows(const struct gm_sweep_request *request, FILE *out, GError **error);
+
+bool gm_sweep_write_page(const struct gm_sweep_request *request, GError **error);
+
+/* Of everything that the rows depend on. The caller frees it. */
+char *gm_sweep_fingerprint(const struct gm_sweep_request *request);
 
 #endif

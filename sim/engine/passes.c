@@ -76,11 +76,16 @@ static double uncompressed_bytes(double bytes, enum gm_cause cause, struct gm_co
                                     : bytes;
 }
 
+static bool is_depth_of(const struct gm_command *command, uint32_t resource)
+{
+    return command->kind == GM_COMMAND_PASS && command->pass.depth.view.resource == resource;
+}
+
 static void enter_account(GArray *entries, const struct gm_tally *tally, uint32_t index,
                           struct gm_account account, uint32_t row, struct gm_compression_counts compression)
 {
     const struct gm_command *command = &tally->schedule->trace->commands[account.command];
-    bool is_depth = command->kind == GM_COMMAND_PASS && command->pass.depth.view.resource == account.resource;
+
     for (enum gm_cause cause = 0; cause < GM_CAUSE_COUNT; cause++) {
         struct entry entry = {.traffic = read_ledger(tally, index, cause)};
         double bytes = entry.traffic.read_bytes + entry.traffic.write_bytes;
@@ -89,7 +94,7 @@ static void enter_account(GArray *entries, const struct gm_tally *tally, uint32_
         entry.traffic.pass = row;
         entry.traffic.resource = account.resource;
         entry.uncompressed_bytes = uncompressed_bytes(bytes, cause, compression);
-        entry.depth_bytes = is_depth ? bytes : 0;
+        entry.depth_bytes = is_depth_of(command, account.resource) ? bytes : 0;
         if (cause == GM_CAUSE_BINNING)
             entry.geometry_bytes = bytes;
         else if (cause == GM_CAUSE_VERTEX_FETCH || cause == GM_CAUSE_INDEX_FETCH)
@@ -118,6 +123,22 @@ static void merge_entry(struct entry *sum, const struct entry *part)
     sum->geometry_bytes += part->geometry_bytes;
 }
 
+/* A pipeline expects a region to stay in its cache, and only the ledger shows whether it did. */
+static void note_eviction(const struct gm_trace *trace, struct gm_pass_result *pass)
+{
+    static const char cause[] = "other traffic evicts the region from the cache";
+    if (g_strcmp0(pass->strategy, "batch") != 0 && g_strcmp0(pass->strategy, "replay") != 0)
+        return;
+    const struct gm_attachment *depth = &trace->commands[pass->command].pass.depth;
+    if (depth->load == GM_LOAD_LOAD || depth->store == GM_STORE_STORE)
+        return;
+    bool has_stencil = trace->resources[depth->view.resource].format->stencil_bits;
+    if (has_stencil && (depth->stencil_load == GM_LOAD_LOAD || depth->stencil_store == GM_STORE_STORE))
+        return;
+    g_autofree char *both = pass->overflow ? g_strconcat(pass->overflow, "; ", cause, NULL) : NULL;
+    pass->overflow = both ? g_intern_string(both) : cause;
+}
+
 static void add_traffic_row(struct gm_result *result, const struct entry *entry)
 {
     struct gm_traffic row = entry->traffic;
@@ -137,6 +158,9 @@ static void add_traffic_row(struct gm_result *result, const struct entry *entry)
     pass->stats[GM_STAT_UNCOMPRESSED_BYTES] += round(entry->uncompressed_bytes / summed_bytes * bytes);
     pass->depth_bytes += round(entry->depth_bytes / summed_bytes * bytes);
     pass->geometry_bytes += round(entry->geometry_bytes / summed_bytes * bytes);
+    const struct gm_command *first = &result->trace->commands[pass->command];
+    if (row.cause == GM_CAUSE_DEPTH && is_depth_of(first, row.resource))
+        note_eviction(result->trace, pass);
     result->cause_bytes[row.cause] += bytes;
     result->traffic[result->traffic_count++] = row;
 }

@@ -1,8 +1,5 @@
 #include "sim/engine/tree.h"
 
-/* An access names its chunk in 32 bits, and unnamed memory lies above the resources. */
-#define MAX_RESOURCE_BYTES (1ULL << 40)
-
 static uint64_t region_bytes(const struct gm_config *config)
 {
     return gm_pipeline_region_bytes(&config->pipeline, config->caches);
@@ -93,11 +90,8 @@ static struct gm_node *find_or_add(struct gm_tree *tree, struct gm_node *parent,
 struct gm_node *gm_tree_add(struct gm_tree *tree, const struct gm_config *config, GError **error)
 {
     struct gm_node *node = find_or_add(tree, NULL, config);
-    if (node->layout->end_address > MAX_RESOURCE_BYTES) {
-        gm_fail(error, (struct gm_where){tree->schedule->trace->path, 0},
-                "the resources take more than the limit of 1 TiB together");
+    if (!gm_pipeline_check(node->pipeline, error))
         return NULL;
-    }
     while (node->stage < GM_STAGE_TIMING)
         node = find_or_add(tree, node, config);
     return node;

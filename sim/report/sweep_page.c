@@ -52,13 +52,17 @@ GArray *gm_pareto_front(const struct gm_sweep_figures *figures, uint32_t count)
     return g_array_set_size(front, kept);
 }
 
+char *gm_sweep_line_name(const struct gm_sweep *sweep, const struct gm_config *config)
+{
+    const char *model = gm_model_name(config->pipeline.model);
+    return sweep->device_count > 1 ? g_strdup_printf("%s %s", config->name, model) : g_strdup(model);
+}
+
 static void name_points(struct view *view)
 {
     for (uint32_t i = 0; i < view->count; i++) {
         const struct gm_config config = gm_sweep_config(view->sweep, view->points.start + i);
-        const char *model = gm_model_name(config.pipeline.model);
-        g_autofree char *name =
-            view->sweep->device_count > 1 ? g_strdup_printf("%s %s", config.name, model) : g_strdup(model);
+        g_autofree char *name = gm_sweep_line_name(view->sweep, &config);
         if (!g_ptr_array_find_with_equal_func(view->line_names, name, g_str_equal, &view->lines[i])) {
             view->lines[i] = view->line_names->len;
             g_ptr_array_add(view->line_names, g_steal_pointer(&name));

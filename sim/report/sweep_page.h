@@ -20,6 +20,10 @@ struct gm_sweep_figures gm_sweep_figures_of(const struct gm_result *result);
  * memory. Of equal points, the first stands. */
 GArray *gm_pareto_front(const struct gm_sweep_figures *figures, uint32_t count);
 
+/* What a chart calls the line that holds a point: its model, and its device if there are several. The caller
+ * frees it. */
+char *gm_sweep_line_name(const struct gm_sweep *sweep, const struct gm_config *config);
+
 /* The sections for some points of one trace. `figures` starts with the first of them. */
 void gm_sweep_sections(FILE *out, const struct gm_sweep *sweep, const char *trace_path,
                        struct gm_sweep_range points, const struct gm_sweep_figures *figures);

@@ -140,9 +140,23 @@ Test(sweep_command, the_page_has_the_front_and_each_key)
     const char *page = shell_ok("mv t.yaml '<b>.yaml'; gpumem sweep '<b>.yaml' --vary model=imr,tbr "
                                 "--vary caches.l2.size=64KiB,128KiB --format html");
     assert_has(page, "Pareto front");
+    assert_has(page, "Miss-ratio curves");
     assert_has(page, "By caches.l2.size");
     assert_has(page, "&lt;b&gt;.yaml");
     assert_lacks(page, "<b>.yaml");
+}
+
+Test(sweep_command, curves_name_the_knee_at_which_a_looping_buffer_fits)
+{
+    work_write("b.yaml", "gpumem_trace: 1\nresources: {table: {bytes: 256KiB}}\n"
+                         "frames: [{commands: [{dispatch: d, reads: [table]}]}]\n");
+    const char *rows = shell_ok("gpumem sweep b.yaml --vary model=imr,tbr --curves --format csv "
+                                "--columns model,cache,size_bytes,miss_ratio,knee");
+    assert_has(rows, "\nimr,l2,131072,1,\n");
+    assert_has(rows, "\ntbr,l2,262144,0,table\n");
+    json_t *sweep = shell_json("gpumem sweep b.yaml --curves --format json");
+    cr_assert_eq(number_at(sweep, "runs.0.curves.l2.knees.0.size_bytes"), 262144);
+    assert_refused("gpumem sweep b.yaml --curves --columns miss_ration", "miss_ratio");
 }
 
 Test(sweep_command, the_loop_script_charts_what_a_sweep_gives)

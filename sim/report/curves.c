@@ -1,0 +1,163 @@
+#include "sim/report/curves.h"
+
+#include "sim/report/chart.h"
+#include "sim/report/html.h"
+#include "sim/report/json.h"
+#include "sim/report/result.h"
+
+bool gm_curve_run(struct gm_curve_run *run, const struct gm_trace *trace, const struct gm_config *config,
+                  struct gm_replay_options options, GError **error)
+{
+    *run = (struct gm_curve_run){.recorder = gm_curves_new(trace, config->caches)};
+    options.tap = gm_curves_tap(run->recorder);
+    options.skip_timing = true;
+    if (!gm_replay(trace, config, 1, &options, &run->result, error)) {
+        g_clear_pointer(&run->recorder, gm_curves_free);
+        return false;
+    }
+    run->curves = gm_curves_finish(run->recorder);
+    return true;
+}
+
+void gm_curve_run_clear(struct gm_curve_run *run)
+{
+    g_clear_pointer(&run->result, gm_result_free);
+    g_clear_pointer(&run->recorder, gm_curves_free);
+}
+
+static const char *working_set(const struct gm_curve_run *run, const struct gm_knee *knee)
+{
+    return run->result->resources[knee->resource].name;
+}
+
+static const char *knee_at(const struct gm_curve_run *run, const struct gm_curve *curve, uint64_t size_bytes)
+{
+    for (uint32_t i = 0; i < curve->knee_count; i++)
+        if (curve->knees[i].size_bytes == size_bytes)
+            return working_set(run, &curve->knees[i]);
+    return NULL;
+}
+
+static double misses_per_frame(const struct gm_curve_run *run, const struct gm_curve_point *point)
+{
+    return (double)point->misses / run->result->frame_count;
+}
+
+struct gm_table *gm_curve_table_new(const char *const *identity)
+{
+    struct gm_table *table = gm_result_table_new(identity);
+    gm_table_column(table, "cache", NULL, GM_UNIT_TEXT);
+    gm_table_column(table, "size_bytes", "size", GM_UNIT_CAPACITY);
+    gm_table_column(table, "misses", NULL, GM_UNIT_COUNT);
+    gm_table_column(table, "miss_ratio", "miss ratio", GM_UNIT_SHARE);
+    gm_table_column(table, "knee", "knee: what comes to fit", GM_UNIT_TEXT);
+    return table;
+}
+
+void gm_curve_table_add(struct gm_table *table, const char *const *identity, const struct gm_curve_run *run,
+                        bool brief)
+{
+    for (int level = 0; level < GM_CACHE_COUNT; level++) {
+        const struct gm_curve *curve = &run->curves[level];
+        for (uint32_t i = 0; i < curve->point_count; i++) {
+            const struct gm_curve_point *point = &curve->points[i];
+            const char *knee = knee_at(run, curve, point->size_bytes);
+            if (brief && !knee && (point->size_bytes & (point->size_bytes - 1)))
+                continue;
+            gm_result_table_add(table, identity, run->result);
+            gm_table_text(table, gm_level_names[level]);
+            gm_table_number(table, (double)point->size_bytes);
+            gm_table_number(table, misses_per_frame(run, point));
+            gm_table_number(table, point->miss_ratio);
+            gm_table_text(table, knee);
+        }
+    }
+}
+
+static json_t *curve_json(const struct gm_curve_run *run, const struct gm_curve *curve)
+{
+    json_t *points = json_array(), *knees = json_array();
+    for (const struct gm_curve_point *point = curve->points; point < curve->points + curve->point_count;
+         point++)
+        json_array_append_new(points, json_pack("{sIsoso}", "size_bytes", (json_int_t)point->size_bytes,
+                                                "misses", gm_json_number(misses_per_frame(run, point)),
+                                                "miss_ratio", gm_json_number(point->miss_ratio)));
+    for (const struct gm_knee *knee = curve->knees; knee < curve->knees + curve->knee_count; knee++)
+        json_array_append_new(knees, json_pack("{sIsosososo}", "size_bytes", (json_int_t)knee->size_bytes,
+                                               "ratio_before", gm_json_number(knee->ratio_before),
+                                               "ratio_after", gm_json_number(knee->ratio_after), "resource",
+                                               gm_json_text(working_set(run, knee)), "resource_share",
+                                               gm_json_number(knee->resource_share)));
+    return json_pack("{soso}", "points", points, "knees", knees);
+}
+
+json_t *gm_curves_json(const struct gm_curve_run *run)
+{
+    json_t *object = json_object();
+    for (int level = 0; level < GM_CACHE_COUNT; level++)
+        if (run->curves[level].point_count)
+            json_object_set_new(object, gm_level_names[level], curve_json(run, &run->curves[level]));
+    return object;
+}
+
+static void plot_level(FILE *out, const struct gm_curve_run *runs, const char *const *names, size_t count,
+                       int level)
+{
+    g_autoptr(GPtrArray) owned = g_ptr_array_new_with_free_func(g_free);
+    g_autofree struct gm_series *series = g_new(struct gm_series, count);
+    for (size_t i = 0; i < count; i++) {
+        const struct gm_curve *curve = &runs[i].curves[level];
+        double *x = g_new(double, curve->point_count), *y = g_new(double, curve->point_count);
+        for (uint32_t point = 0; point < curve->point_count; point++) {
+            x[point] = (double)curve->points[point].size_bytes;
+            y[point] = curve->points[point].miss_ratio;
+        }
+        g_ptr_array_add(owned, x);
+        g_ptr_array_add(owned, y);
+        series[i] = (struct gm_series){names[i], x, y, NULL, curve->point_count, GM_STROKE_LINE};
+    }
+    gm_chart_plot(out,
+                  &(struct gm_plot){
+                      {"Size", GM_UNIT_CAPACITY, true}, {"Miss ratio", GM_UNIT_SHARE, false}, series, count});
+}
+
+static void list_knees(FILE *out, const struct gm_curve_run *runs, const char *const *names, size_t count,
+                       int level)
+{
+    g_autoptr(GmTable) table = gm_table_new();
+    gm_table_column(table, "Run", NULL, GM_UNIT_TEXT);
+    gm_table_column(table, "Knee", NULL, GM_UNIT_CAPACITY);
+    gm_table_column(table, "Before", NULL, GM_UNIT_SHARE);
+    gm_table_column(table, "After", NULL, GM_UNIT_SHARE);
+    gm_table_column(table, "What comes to fit", NULL, GM_UNIT_TEXT);
+    for (size_t i = 0; i < count; i++) {
+        const struct gm_curve *curve = &runs[i].curves[level];
+        for (const struct gm_knee *knee = curve->knees; knee < curve->knees + curve->knee_count; knee++) {
+            gm_table_text(table, names[i]);
+            gm_table_number(table, (double)knee->size_bytes);
+            gm_table_number(table, knee->ratio_before);
+            gm_table_number(table, knee->ratio_after);
+            gm_table_text(table, working_set(&runs[i], knee));
+        }
+    }
+    if (gm_table_row_count(table))
+        gm_table_print(table, out, GM_REPORT_HTML, true);
+}
+
+void gm_curves_cards(FILE *out, const struct gm_curve_run *runs, const char *const *names, size_t count)
+{
+    bool begun = false;
+    for (int level = 0; level < GM_CACHE_COUNT; level++) {
+        bool used = false;
+        for (size_t i = 0; i < count; i++)
+            used |= runs[i].curves[level].point_count > 0;
+        if (!used)
+            continue;
+        (begun ? gm_html_card : gm_html_begin_cards)(out, gm_level_names[level]);
+        begun = true;
+        plot_level(out, runs, names, count, level);
+        list_knees(out, runs, names, count, level);
+    }
+    if (begun)
+        gm_html_end_cards(out);
+}
