@@ -65,3 +65,6 @@ validate: gpumem
 .PHONY: validate
 
 EXTRA_DIST = $(other_files)
+
+include $(srcdir)/bench.am
+include $(srcdir)/install.am

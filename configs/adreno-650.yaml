@@ -30,7 +30,7 @@ compression:
 dram:
   standard: lpddr5-5500                     # Notebookcheck
   channels: 4                               # estimate: 64 bits
-  energy_pj_per_byte: 90                    # Arm's guideline for mobile DRAM
+  energy: 90                    # Arm's guideline for mobile DRAM
 gpu:
   clock_mhz: 587                            # Notebookcheck
   shader_lanes: 1024                        # estimate

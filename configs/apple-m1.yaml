@@ -28,7 +28,7 @@ compression:
 dram:
   standard: lpddr4x-4266                             # metal-benchmarks
   channels: 8                                        # metal-benchmarks: 128 bits
-  energy_pj_per_byte: 60                             # estimate
+  energy: 60                             # estimate
 gpu:
   clock_mhz: 1278                                    # metal-benchmarks
   shader_lanes: 1024                                 # estimate

@@ -23,7 +23,7 @@ compression:
 dram:
   standard: ddr4-2400                               # Geektopia
   channels: 2                                       # Geektopia: 128 bits
-  energy_pj_per_byte: 140                           # estimate: 15-20 pJ a bit
+  energy: 140                           # estimate: 15-20 pJ a bit
 gpu:
   clock_mhz: 500                                    # Geektopia
   shader_lanes: 1536                                # estimate

@@ -27,7 +27,7 @@ compression:
 dram:
   standard: gddr6-14000
   channels: 12
-  energy_pj_per_byte: 60
+  energy: 60
 gpu:
   clock_mhz: 1800
   shader_lanes: 3072

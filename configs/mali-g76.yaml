@@ -30,7 +30,7 @@ compression:
 dram:
   standard: lpddr4x-4266                            # estimate, from the chip's published bandwidth
   channels: 4                                       # estimate: 64 bits
-  energy_pj_per_byte: 90                            # Arm Mali-G78 counters guide: 80-100
+  energy: 90                            # Arm Mali-G78 counters guide: 80-100
 gpu:
   clock_mhz: 702                                    # estimate
   shader_lanes: 288                                 # estimate

@@ -23,7 +23,7 @@ compression:
 dram:
   standard: lpddr5-6400
   channels: 4
-  energy_pj_per_byte: 90
+  energy: 90
 gpu:
   clock_mhz: 850
   shader_lanes: 640

@@ -20,7 +20,7 @@ struct gm_stream *gm_stream_ref(const struct gm_stream *stream)
 static void clear_stream(void *data)
 {
     struct gm_stream *stream = data;
-    g_free(stream->accesses);
+    gm_buffer_release(&stream->memory);
     g_array_unref(stream->packets);
     g_array_unref(stream->ends);
 }
@@ -33,6 +33,9 @@ void gm_stream_unref(const struct gm_stream *stream)
 
 void gm_stream_grow(struct gm_stream *stream, size_t extra_count)
 {
-    stream->access_capacity = MAX(2 * stream->access_capacity, stream->access_count + extra_count);
-    stream->accesses = g_renew(struct gm_access, stream->accesses, stream->access_capacity);
+    stream->memory.size_bytes = stream->access_count * sizeof *stream->accesses;
+    stream->accesses =
+        (struct gm_access *)gm_buffer_room(&stream->memory, extra_count * sizeof *stream->accesses) -
+        stream->access_count;
+    stream->access_capacity = stream->memory.capacity_bytes / sizeof *stream->accesses;
 }

@@ -3,6 +3,7 @@
 #ifndef GM_MEMORY_STREAM_H
 #define GM_MEMORY_STREAM_H
 
+#include "sim/base/buffer.h"
 #include "sim/base/stats.h"
 
 #include <glib.h>
@@ -88,8 +89,9 @@ struct gm_packet {
 struct gm_stream {
     struct gm_access *accesses;
     size_t access_count, access_capacity;
-    GArray *packets; /* struct gm_packet; shared with the streams made from this one */
-    GArray *ends;    /* size_t: for each packet, where its accesses end */
+    struct gm_buffer memory; /* of the accesses */
+    GArray *packets;         /* struct gm_packet; shared with the streams made from this one */
+    GArray *ends;            /* size_t: for each packet, where its accesses end */
 };
 
 /* A stream with the packets of `source`, or with none yet if that is NULL. */

@@ -3,8 +3,6 @@
 #include "models/pipeline/transfer.h"
 #include "sim/trace/uses.h"
 
-/* Fragments whose footprints are found together. */
-#define FRAGMENTS_AT_ONCE 64U
 /* A vertex that samples a texture reads at most a bilinear quad. */
 #define TEXELS_PER_VERTEX 4.0
 
@@ -98,8 +96,8 @@ static uint32_t shaded_pixels(const struct gm_fragment *fragment, enum gm_shadin
 }
 
 struct shaded {
-    const struct gm_fragment *fragments[FRAGMENTS_AT_ONCE];
-    uint16_t blocks[FRAGMENTS_AT_ONCE];
+    const struct gm_fragment *fragments[GM_MAX_SAMPLED_FRAGMENTS];
+    uint16_t blocks[GM_MAX_SAMPLED_FRAGMENTS];
     uint32_t count, pixels;
 };
 
@@ -142,7 +140,7 @@ void gm_shade_group(struct gm_pass_run *run, const struct gm_group *group, enum 
     while (fragment < end) {
         struct shaded shaded;
         shaded.count = shaded.pixels = 0;
-        for (; fragment < end && shaded.count < FRAGMENTS_AT_ONCE; fragment++) {
+        for (; fragment < end && shaded.count < GM_MAX_SAMPLED_FRAGMENTS; fragment++) {
             uint32_t covered_px = (fragment->covered_samples + run->pass->samples - 1) >> sample_shift;
             uint16_t blocks = gm_shaded_blocks(fragment, shading);
             if (!blocks)
