@@ -46,11 +46,11 @@ struct gm_config gm_sweep_config(const struct gm_sweep *sweep, uint32_t point)
 
 char *gm_sweep_describe(const struct gm_sweep *sweep, const struct gm_config *config)
 {
-    GString *text = g_string_new(config->name);
+    GString *text = g_string_new(sweep->device_count > 1 || !sweep->axes->len ? config->name : NULL);
     for (uint32_t i = 0; i + 1 < sweep->settings->len; i++) {
         const struct gm_setting *setting = sweep->settings->pdata[i];
         g_autofree char *value = gm_config_text(config, setting, false);
-        g_string_append_printf(text, "%s %s=%s", i ? "," : " with", setting->path, value);
+        g_string_append_printf(text, "%s%s=%s", text->len ? ", " : "", setting->path, value);
     }
     return g_string_free(text, FALSE);
 }

@@ -30,7 +30,7 @@ struct gm_config gm_sweep_config(const struct gm_sweep *sweep, uint32_t point);
 /* Which of an axis's values a point has. */
 uint32_t gm_sweep_value(const struct gm_sweep *sweep, uint32_t point, uint32_t axis);
 
-/* A config's name and varied keys: "mobile with model=tbr, caches.l2.size=1MiB". The caller frees it. */
+/* What tells a point from the others: "model=tbr, caches.l2.size=1MiB". The caller frees it. */
 char *gm_sweep_describe(const struct gm_sweep *sweep, const struct gm_config *config);
 
 /* One of `count` ranges that cover the sweep in order, cut where they lose least sharing. It may be empty. */

@@ -24,12 +24,8 @@ static bool write_curves(const struct gm_sweep_request *request, struct gm_sweep
         going = gm_curve_run(&runs[names->len], trace, &config, request->cli->replay, error);
         g_ptr_array_add(names, g_steal_pointer(&name));
     }
-    if (going) {
-        gm_html_section(request->cli->out, "Miss-ratio curves",
-                        "Each cache as if fully associative and LRU, with the rest of the device as at each "
-                        "model's first point.");
-        gm_curves_cards(request->cli->out, runs, (const char *const *)names->pdata, names->len);
-    }
+    if (going)
+        gm_curves_sections(request->cli->out, runs, (const char *const *)names->pdata, names->len);
     for (uint32_t i = 0; i < names->len; i++)
         gm_curve_run_clear(&runs[i]);
     return going;

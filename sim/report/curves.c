@@ -5,6 +5,8 @@
 #include "sim/report/json.h"
 #include "sim/report/result.h"
 
+#define MIN_CHART_BYTES (1U << 20)
+
 bool gm_curve_run(struct gm_curve_run *run, const struct gm_trace *trace, const struct gm_config *config,
                   struct gm_replay_options options, GError **error)
 {
@@ -100,21 +102,35 @@ json_t *gm_curves_json(const struct gm_curve_run *run)
     return object;
 }
 
+static uint64_t largest_size_bytes(const struct gm_curve_run *runs, size_t count, int level)
+{
+    uint64_t size_bytes = 0;
+    for (size_t i = 0; i < count; i++) {
+        const struct gm_curve *curve = &runs[i].curves[level];
+        if (curve->point_count)
+            size_bytes = MAX(size_bytes, curve->points[curve->point_count - 1].size_bytes);
+    }
+    return size_bytes;
+}
+
+/* A curve ends where it turns flat, so one more point takes each to the right of the chart. */
 static void plot_level(FILE *out, const struct gm_curve_run *runs, const char *const *names, size_t count,
                        int level)
 {
     g_autoptr(GPtrArray) owned = g_ptr_array_new_with_free_func(g_free);
     g_autofree struct gm_series *series = g_new(struct gm_series, count);
+    uint64_t right_bytes = MAX(2 * largest_size_bytes(runs, count, level), MIN_CHART_BYTES);
     for (size_t i = 0; i < count; i++) {
         const struct gm_curve *curve = &runs[i].curves[level];
-        double *x = g_new(double, curve->point_count), *y = g_new(double, curve->point_count);
-        for (uint32_t point = 0; point < curve->point_count; point++) {
-            x[point] = (double)curve->points[point].size_bytes;
-            y[point] = curve->points[point].miss_ratio;
+        uint32_t point_count = curve->point_count ? curve->point_count + 1 : 0;
+        double *x = g_new(double, point_count), *y = g_new(double, point_count);
+        for (uint32_t point = 0; point < point_count; point++) {
+            x[point] = (double)(point < curve->point_count ? curve->points[point].size_bytes : right_bytes);
+            y[point] = curve->points[MIN(point, curve->point_count - 1)].miss_ratio;
         }
         g_ptr_array_add(owned, x);
         g_ptr_array_add(owned, y);
-        series[i] = (struct gm_series){names[i], x, y, NULL, curve->point_count, GM_STROKE_LINE};
+        series[i] = (struct gm_series){names[i], x, y, NULL, point_count, GM_STROKE_LINE};
     }
     gm_chart_plot(out,
                   &(struct gm_plot){
@@ -144,20 +160,16 @@ static void list_knees(FILE *out, const struct gm_curve_run *runs, const char *c
         gm_table_print(table, out, GM_REPORT_HTML, true);
 }
 
-void gm_curves_cards(FILE *out, const struct gm_curve_run *runs, const char *const *names, size_t count)
+void gm_curves_sections(FILE *out, const struct gm_curve_run *runs, const char *const *names, size_t count)
 {
-    bool begun = false;
-    for (int level = 0; level < GM_CACHE_COUNT; level++) {
-        bool used = false;
-        for (size_t i = 0; i < count; i++)
-            used |= runs[i].curves[level].point_count > 0;
-        if (!used)
+    for (int level = GM_CACHE_COUNT - 1; level >= 0; level--) {
+        if (!largest_size_bytes(runs, count, level))
             continue;
-        (begun ? gm_html_card : gm_html_begin_cards)(out, gm_level_names[level]);
-        begun = true;
+        g_autofree char *title = g_strconcat("Miss ratio of the ", gm_level_names[level], " cache", NULL);
+        gm_html_section(
+            out, title,
+            "As if fully associative and LRU, with the rest of the device as at each model's first point.");
         plot_level(out, runs, names, count, level);
         list_knees(out, runs, names, count, level);
     }
-    if (begun)
-        gm_html_end_cards(out);
 }

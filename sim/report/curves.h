@@ -27,6 +27,6 @@ void gm_curve_table_add(struct gm_table *table, const char *const *identity, con
 json_t *gm_curves_json(const struct gm_curve_run *run);
 
 /* A chart for each cache, with a line for each run, and the knees under it. */
-void gm_curves_cards(FILE *out, const struct gm_curve_run *runs, const char *const *names, size_t count);
+void gm_curves_sections(FILE *out, const struct gm_curve_run *runs, const char *const *names, size_t count);
 
 #endif

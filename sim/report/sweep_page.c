@@ -240,13 +240,11 @@ static void print_axis(const struct view *view, uint32_t index)
         g_string_append_printf(title, "%s %s", i ? "," : "",
                                ((struct gm_setting *)axis->settings->pdata[i])->path);
     gm_html_section(view->out, title->str,
-                    view->sweep->axes->len > 1 ? "Each value is the least over the other varied keys."
-                                               : NULL);
-    gm_html_begin_cards(view->out, "Traffic");
+                    view->sweep->axes->len > 1
+                        ? "Traffic, then frame time: each the least over the other varied keys."
+                        : "Traffic, then frame time.");
     plot_axis(view, index, false);
-    gm_html_card(view->out, "Frame time");
     plot_axis(view, index, true);
-    gm_html_end_cards(view->out);
 }
 
 void gm_sweep_sections(FILE *out, const struct gm_sweep *sweep, const char *trace_path,
@@ -263,11 +261,10 @@ void gm_sweep_sections(FILE *out, const struct gm_sweep *sweep, const char *trac
     if (sweep->trace_count > 1)
         gm_html_section(out, trace_path, NULL);
     print_verdict(&view, front);
-    gm_html_begin_cards(out, "Traffic against on-chip memory");
+    gm_html_section(out, "Traffic against on-chip memory",
+                    "On the Pareto front, listed below, no other point has less of both.");
     plot_front(&view, front);
-    gm_html_card(out, "Pareto front: no other point has less of both");
     list_front(&view, front);
-    gm_html_end_cards(out);
     for (uint32_t i = 0; i < sweep->axes->len; i++)
         print_axis(&view, i);
 }

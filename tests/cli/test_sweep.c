@@ -114,7 +114,7 @@ Test(sweep_command, every_value_is_checked_before_work_starts)
         {"--vary caches.l2.size=2MiB..1MiB:x2", "ends before"},
         {"--vary caches.l2.size=1MiB..2MiB:x1", "more than 1"},
         {"--vary caches.l2.size=1MiB..2MiB:+0", "more than 0"},
-        {"--vary caches.l2.size=1MiB,64", "mobile with caches.l2.size=64"},
+        {"--vary caches.l2.size=1MiB,64", "caches.l2.size=64: "},
         {"--vary caches.l2.size=1MiB..8MiB:+1", "at most 1000000 points"},
         {"--vary gpu.clock_mhz=1..2000:+1 --vary gpu.shader_lanes=1..2000:+1", "at most 1000000 points"},
         {"--vary model=imr --vary model=tbr", "twice"},
@@ -140,7 +140,7 @@ Test(sweep_command, the_page_has_the_front_and_each_key)
     const char *page = shell_ok("mv t.yaml '<b>.yaml'; gpumem sweep '<b>.yaml' --vary model=imr,tbr "
                                 "--vary caches.l2.size=64KiB,128KiB --format html");
     assert_has(page, "Pareto front");
-    assert_has(page, "Miss-ratio curves");
+    assert_has(page, "Miss ratio of the l2 cache");
     assert_has(page, "By caches.l2.size");
     assert_has(page, "&lt;b&gt;.yaml");
     assert_lacks(page, "<b>.yaml");
