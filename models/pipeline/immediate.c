@@ -54,19 +54,14 @@ void gm_front_advance(struct gm_front *front, uint32_t end_primitive)
     gm_emit_packet_after(run->emitter, GM_QUEUE_FRAGMENT, 0, GM_QUEUE_GEOMETRY);
 }
 
-static void touch_coarse_depth(struct gm_pass_run *run, const struct gm_group *group,
-                               const struct gm_touch *touch)
+void gm_emit_coarse_depth(struct gm_pass_run *run, const struct gm_target *target, struct gm_cell cell,
+                          enum gm_op op)
 {
-    const struct gm_target *depth = &run->targets[0];
-    const struct gm_draw_plan *plan = &run->plans[gm_group_draw(run, group)];
-    if (!((plan->read_slots | plan->written_slots) >> GM_SLOT_DEPTH & 1))
-        return;
-    bool writes = touch->written && plan->written_slots >> GM_SLOT_DEPTH & 1;
-    struct gm_route route = {gm_owner_with_cause(depth->owner, GM_CAUSE_METADATA),
-                             writes ? GM_OP_UPDATE : GM_OP_READ, GM_LEVEL_DEPTH};
-    gm_emit_range(run->emitter, route,
-                  gm_side_address(run, depth, gm_target_cell(depth, gm_group_cell(run, group))),
-                  COARSE_DEPTH_CELL_BYTES);
+    if (run->config->imr.hierarchical_depth && target->slots >> GM_SLOT_DEPTH & 1)
+        gm_emit_range(
+            run->emitter,
+            (struct gm_route){gm_owner_with_cause(target->owner, GM_CAUSE_METADATA), op, GM_LEVEL_DEPTH},
+            gm_side_address(run, target, gm_target_cell(target, cell)), COARSE_DEPTH_CELL_BYTES);
 }
 
 void gm_draw_group(struct gm_pass_run *run, const struct gm_group *group, gm_keep_fn *keep, void *context)
@@ -77,8 +72,6 @@ void gm_draw_group(struct gm_pass_run *run, const struct gm_group *group, gm_kee
         return;
     gm_emit_pace(run->emitter);
     gm_group_touches(run, group, run->config->imr.hierarchical_depth, touches);
-    if (run->config->imr.hierarchical_depth)
-        touch_coarse_depth(run, group, &touches[0]);
     gm_shade_group(run, group,
                    gm_draw_shading(run, draw, GM_SHADE_EARLY, run->config->imr.hierarchical_depth));
     keep(context, group, touches);
@@ -88,7 +81,12 @@ static void keep_in_memory(void *context, const struct gm_group *group, const st
 {
     struct gm_pass_run *run = context;
     struct gm_cell cell = gm_group_cell(run, group);
-    bool clears = run->pass->draws[gm_group_draw(run, group)].clears;
+    uint32_t draw = gm_group_draw(run, group);
+    bool clears = run->pass->draws[draw].clears;
+    if (run->pass->draws[draw].depth_test)
+        gm_emit_coarse_depth(run, run->targets, cell,
+                             run->pass->draws[draw].depth_write && touches->written ? GM_OP_UPDATE
+                                                                                    : GM_OP_READ);
     for (uint32_t i = 0; i < run->target_count; i++) {
         const struct gm_target *target = &run->targets[i];
         struct gm_route route = {.owner = clears ? gm_owner_with_cause(target->owner, GM_CAUSE_CLEAR)

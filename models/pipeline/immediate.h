@@ -24,6 +24,10 @@ void gm_front_advance(struct gm_front *front, uint32_t end_primitive);
 typedef void gm_keep_fn(void *context, const struct gm_group *group, const struct gm_touch *touches);
 void gm_draw_group(struct gm_pass_run *run, const struct gm_group *group, gm_keep_fn *keep, void *context);
 
+/* Accesses a cell's hierarchical depth, if the target has that. */
+void gm_emit_coarse_depth(struct gm_pass_run *run, const struct gm_target *target, struct gm_cell cell,
+                          enum gm_op op);
+
 /* A target that lives in memory: what starts and what ends the pass for it. */
 void gm_target_clear_in_memory(struct gm_pass_run *run, const struct gm_target *target);
 void gm_target_resolve_in_memory(struct gm_pass_run *run, const struct gm_target *target);

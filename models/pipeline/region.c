@@ -92,6 +92,8 @@ static void admit_blocks(struct gm_regions *regions, uint32_t index, struct gm_c
     if (loaded && !counts_samples(regions))
         gm_emit_blocks(emitter, (struct gm_route){target->owner, GM_OP_READ, GM_LEVEL_L2}, target->image,
                        gm_target_cell(target, cell), loaded, bytes_of(target, loaded));
+    if (state->in_memory && !state->resident)
+        gm_emit_coarse_depth(regions->run, target, cell, GM_OP_READ);
     state->resident |= (uint16_t)entering;
     state->dirty |= (uint16_t)touch->written;
     if (!has_window(regions))
@@ -151,9 +153,11 @@ static void leave_cell(struct gm_regions *regions, uint32_t index, struct gm_cel
             gm_emit_range_op(emitter, (struct gm_route){target->owner, GM_OP_DROP, regions->level},
                              gm_cell_address(window, 0, place.x, place.y), gm_cell_bytes(window));
     }
-    if (stored)
+    if (stored) {
         gm_emit_write(emitter, route, target->image, gm_target_cell(target, cell), stored, stored,
                       stored_bytes);
+        gm_emit_coarse_depth(regions->run, target, cell, GM_OP_UPDATE);
+    }
     *state = (struct gm_block_state){.in_memory = (uint16_t)(state->in_memory | stored),
                                      .stored = (uint16_t)(state->stored | stored)};
 }
