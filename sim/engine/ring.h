@@ -26,9 +26,10 @@
 #define GM_AS_RING_COUNT(id, ...) GM_RING_##id,
 enum gm_ring_count { GM_RING_COUNTS(GM_AS_RING_COUNT) GM_RING_COUNT_COUNT };
 
-#define GM_NO_FRAME (-1)
+#define GM_NO_FRAME INT64_MIN
 
-/* One frame, as the CPU records it. The other three numbers name the frame that made a request. */
+/* One frame, as the CPU records it. The other three numbers name the frame that made a request. In a report,
+ * the first measured frame is 0, and warm-up frames are negative. */
 struct gm_ring_frame {
     int64_t number;
     int64_t produced;  /* its own request; GM_NO_FRAME if it made none or was skipped */

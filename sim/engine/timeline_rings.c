@@ -143,11 +143,21 @@ void gm_ring_driver_add_copy(struct gm_ring_driver *driver, const struct gm_job 
         driver->requests[driver->open_slot].last_copy = job;
 }
 
+static void renumber(struct gm_ring_frame *row, int64_t first_frame)
+{
+    int64_t *numbers[] = {&row->number, &row->produced, &row->completed, &row->used};
+    for (size_t i = 0; i < G_N_ELEMENTS(numbers); i++)
+        if (*numbers[i] != GM_NO_FRAME)
+            *numbers[i] -= first_frame;
+}
+
 struct gm_ring_report gm_ring_driver_finish(struct gm_ring_driver *driver)
 {
     struct gm_ring_report report = driver->report;
     report.frame_count = driver->frames->len;
     report.frames = (struct gm_ring_frame *)(void *)g_array_free(driver->frames, FALSE);
+    for (size_t i = report.frame_count; i-- > 0;)
+        renumber(&report.frames[i], report.frames[0].number);
     double used_count = (double)MAX(report.frame_count - report.counts[GM_RING_FALLBACKS], 1);
     report.mean_age_frames /= used_count;
     report.mean_age_ns /= used_count;
