@@ -2,9 +2,9 @@
 
 #include <string.h>
 
-static size_t parcel_bytes(const struct gm_parcel *parcel)
+static size_t parcel_bytes(const struct gm_flow *flow, const struct gm_parcel *parcel)
 {
-    return sizeof *parcel + gm_stream_bytes(parcel->stream);
+    return flow->step_bytes + gm_stream_bytes(parcel->stream);
 }
 
 static struct gm_parcel *copy_parcel(const struct gm_parcel *parcel)
@@ -148,7 +148,7 @@ static void serve(void *context, void *subject)
     struct gm_flow *flow = context;
     struct gm_node *node = subject;
     struct gm_parcel *parcel = g_queue_pop_head(&node->inbox);
-    size_t size_bytes = parcel_bytes(parcel);
+    size_t size_bytes = parcel_bytes(flow, parcel);
     if (parcel->position < node->end) {
         g_mutex_unlock(&flow->workers.lock);
         run_stage(flow, node, parcel);
@@ -170,7 +170,7 @@ void gm_flow_forward(struct gm_flow *flow, struct gm_node *node, const struct gm
         if (parcel->position >= child->end || (child->stage == GM_STAGE_TIMING && !child->timeline))
             continue;
         g_queue_push_tail(&child->inbox, copy_parcel(parcel));
-        flow->waiting_bytes += parcel_bytes(parcel);
+        flow->waiting_bytes += parcel_bytes(flow, parcel);
         wake(flow, child);
     }
 }

@@ -5,8 +5,9 @@
 #define MAX_WAITING_BYTES (128U << 20)
 /* Streams that will be needed again are kept up to this size. Beyond it they are made again. */
 #define MAX_RETAINED_BYTES (256U << 20)
-/* Charged for each step that waits for a pipeline, so that the source is never many steps ahead. */
-#define ORDER_BYTES (256U << 10)
+/* Nor is it ever more than about this many frames, or steps if that is more, ahead of them. */
+#define MAX_FRAMES_AHEAD 2
+#define MAX_STEPS_AHEAD 8
 
 /* A rasterised pass, shared by the pipelines that have yet to read it. */
 struct coverage {
@@ -80,7 +81,7 @@ static void forward_finished_orders(struct source *source, struct gm_node *node)
         const struct gm_parcel parcel = {order->position, order->step, order->product->deeds,
                                          order->product->stream};
         gm_flow_forward(&source->flow, node, &parcel);
-        gm_flow_release(&source->flow, ORDER_BYTES);
+        gm_flow_release(&source->flow, source->flow.step_bytes);
         release_product(order->product);
         g_free(g_queue_pop_head(&node->inbox));
     }
@@ -159,7 +160,7 @@ static struct gm_product *place_order(struct source *source, struct gm_node *nod
     }
     const struct order order = {source->position, source->step, g_rc_box_acquire(*retained)};
     g_queue_push_tail(&node->inbox, g_memdup2(&order, sizeof order));
-    source->flow.waiting_bytes += ORDER_BYTES;
+    source->flow.waiting_bytes += source->flow.step_bytes;
     if (source->position + gm_steps_to_rerun(source->flow.tree->schedule, &source->step) >= node->end)
         forget(source, node, command);
     forward_finished_orders(source, node);
@@ -238,8 +239,11 @@ static void advance(void *context, G_GNUC_UNUSED void *subject)
 void gm_flow_run(struct gm_tree *tree, struct gm_progress_span progress)
 {
     const struct gm_trace *trace = tree->schedule->trace;
+    uint64_t steps_ahead =
+        MAX(MAX_STEPS_AHEAD, MAX_FRAMES_AHEAD * tree->schedule->loop_steps / tree->schedule->loop_frames);
     struct source source = {
         .flow.tree = tree,
+        .flow.step_bytes = MAX_WAITING_BYTES / steps_ahead / tree->leaves->len + sizeof(struct gm_parcel),
         .trace = trace,
         .progress = progress,
         .step = tree->schedule->first,
