@@ -1,5 +1,7 @@
 #include "sim/trace/box.h"
 
+#include "sim/base/integers.h"
+
 #define MAX_BOXES 128U
 #define MAX_PIECES (2 * GM_AXIS_COUNT + 1)
 
@@ -22,7 +24,7 @@ struct gm_box gm_box_whole(const struct gm_resource *resource)
                            .channels = gm_resource_channels(resource)};
 }
 
-static void narrow(struct gm_box *box, enum gm_axis axis, int64_t start, int64_t count, int64_t extent)
+static void narrow(struct gm_box *box, enum gm_box_axis axis, int64_t start, int64_t count, int64_t extent)
 {
     box->low[axis] = MAX(start, 0);
     if (count <= 0 || start >= extent)
@@ -183,4 +185,18 @@ void gm_box_sets_free(struct gm_box_set *sets, size_t count)
     for (size_t i = 0; i < count; i++)
         g_free(sets[i].boxes);
     g_free(sets);
+}
+
+uint64_t gm_resource_bytes(const struct gm_resource *resource)
+{
+    const struct gm_format *format = resource->format;
+    if (!format)
+        return resource->size_bytes;
+    uint64_t elements = 0;
+    for (uint32_t mip = 0; mip < resource->mips; mip++)
+        elements +=
+            (uint64_t)gm_divide_up(gm_mip_extent_px(resource->width_px, mip), format->element_width_px) *
+            gm_divide_up(gm_mip_extent_px(resource->height_px, mip), format->element_height_px) *
+            gm_mip_layers(resource, mip);
+    return elements * resource->samples * (uint64_t)(format->element_bytes + format->stencil_plane_bytes);
 }

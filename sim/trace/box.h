@@ -4,7 +4,7 @@
 
 #include "sim/trace/trace.h"
 
-enum gm_axis { GM_AXIS_MIP, GM_AXIS_LAYER, GM_AXIS_Y, GM_AXIS_X, GM_AXIS_COUNT };
+enum gm_box_axis { GM_AXIS_MIP, GM_AXIS_LAYER, GM_AXIS_Y, GM_AXIS_X, GM_AXIS_COUNT };
 
 /* The channels of a depth-stencil image. Those of a colour image are r, g, b and a; a buffer has one. */
 enum { GM_ASPECT_DEPTH = 1, GM_ASPECT_STENCIL = 2, GM_EVERY_CHANNEL = 15 };
@@ -18,6 +18,9 @@ struct gm_box {
 };
 
 uint32_t gm_resource_channels(const struct gm_resource *resource);
+
+/* Of all its mips, layers and samples, without padding. */
+uint64_t gm_resource_bytes(const struct gm_resource *resource);
 
 struct gm_box gm_box_whole(const struct gm_resource *resource);
 struct gm_box gm_box_of_view(const struct gm_resource *resource, struct gm_view view, struct gm_rect rect);

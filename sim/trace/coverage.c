@@ -1,5 +1,6 @@
 #include "sim/trace/coverage.h"
 
+#include "sim/trace/rect.h"
 #include "sim/trace/uses.h"
 
 #include <math.h>
@@ -18,14 +19,6 @@ struct outline {
 struct point {
     double x_px, y_px;
 };
-
-static struct gm_rect intersect(struct gm_rect a, struct gm_rect b)
-{
-    int64_t right_px = MIN((int64_t)a.x_px + a.width_px, (int64_t)b.x_px + b.width_px);
-    int64_t bottom_px = MIN((int64_t)a.y_px + a.height_px, (int64_t)b.y_px + b.height_px);
-    int32_t x_px = MAX(a.x_px, b.x_px), y_px = MAX(a.y_px, b.y_px);
-    return (struct gm_rect){x_px, y_px, (int32_t)MAX(right_px - x_px, 0), (int32_t)MAX(bottom_px - y_px, 0)};
-}
 
 /* The whole pixels between two opposite corners, after moving each edge out by `slack_px`. */
 static struct gm_rect pixels_between(struct point a, struct point b, double slack_px)
@@ -121,7 +114,7 @@ static struct outline mesh_outline(const struct gm_draw *draw, struct gm_rect re
     struct gm_rect quad = outline.inner;
     if (count == 1 ? !triangle_holds_viewport(corners, &draw->viewport) : !form_rectangle(corners, &quad))
         return unknown;
-    outline.inner = intersect(outline.inner, quad);
+    outline.inner = gm_rect_overlap(outline.inner, quad);
     return outline;
 }
 
@@ -191,17 +184,17 @@ struct gm_depth_knowledge gm_depth_knowledge_at_start(const struct gm_pass *pass
 struct gm_coverage gm_draw_coverage(const struct gm_trace *trace, const struct gm_pass *pass,
                                     const struct gm_draw *draw, struct gm_depth_knowledge *depth)
 {
-    struct gm_rect reach = intersect(pass->area, draw->scissor);
+    struct gm_rect reach = gm_rect_overlap(pass->area, draw->scissor);
     if (draw->shape == GM_SHAPE_RECT)
-        reach = intersect(reach, draw->rect);
+        reach = gm_rect_overlap(reach, draw->rect);
     else if (draw->shape != GM_SHAPE_MESH || draw->mesh->topology == GM_TRIANGLES)
-        reach = intersect(reach, viewport_pixels(draw, 1 - EDGE_SLACK_PX));
+        reach = gm_rect_overlap(reach, viewport_pixels(draw, 1 - EDGE_SLACK_PX));
 
     struct outline outline = outline_of(draw, reach);
     if (draw->depth_export || draw->depth_bias != 0 || draw->depth_bias_slope != 0)
         outline.near_z = -(outline.far_z = INFINITY);
     enum gm_cover cover = MIN(outline.cover, survivors(pass, draw));
-    struct gm_coverage coverage = {reach, intersect(reach, outline.inner), cover, 0};
+    struct gm_coverage coverage = {reach, gm_rect_overlap(reach, outline.inner), cover, 0};
 
     struct gm_color_use use = gm_draw_color_use(trace, pass, draw);
     if (cover == GM_COVER_SOLID && !always_passes(draw, &outline, depth->low, depth->high)) {

@@ -1,0 +1,269 @@
+/* A slice is the touched commands of one frame, with those that make the depth and stencil they test against.
+ * It is replayed from cold caches and drained, as if the rest of the frame had pushed its lines out. */
+#include "sim/analysis/price.h"
+
+#include "sim/engine/footprint.h"
+#include "sim/engine/ring.h"
+
+/* A trace this short is replayed whole: that costs little more, and its caches are then as they really are. */
+#define MAX_WHOLE_COMMANDS 12
+
+/* Moving a surface changes which lines collide in a cache and which rows in DRAM, by about this much. */
+#define BYTES_SCATTER 0.002
+#define TIME_SCATTER 0.02
+
+struct cost {
+    double bytes, uncompressed_bytes, ns;
+    double slot_bytes, skips; /* of readback rings */
+ uint32_t overflows, spills; /* passes */
+};
+
+struct gm_pricer {
+    const struct gm_config *config;
+    struct gm_replay_options whole, slice;
+    bool has_caches;
+    GHashTable *costs;  /* by the stamps of the commands replayed */
+    GHashTable *prices; /* by the edit and the stamps of what it touched */
+};
+
+static struct cost cost_of(const struct gm_result *result)
+{
+    struct cost cost = {.bytes = result->stats[GM_STAT_TOTAL_BYTES], .uncompressed_bytes = result->stats[GM_STAT_UNCOMPRESSED_BYTES], .ns = result->stats[GM_STAT_FRAME_NS]};
+    for (uint32_t i = 0; result->timing && i < result->trace->ring_count; i++) {
+        cost.slot_bytes += (double)result->timing->rings[i].slot_bytes;
+        cost.skips += (double)result->timing->rings[i].counts[GM_RING_SKIPS];
+    }
+    for (uint32_t i = 0; i < result->pass_count; i++) {
+        cost.overflows += result->passes[i].overflow != NULL;
+        cost.spills += result->passes[i].partial_renders > 0;
+    }
+    return cost;
+}
+
+static GHashTable *new_memo(void)
+{
+    return g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, g_free);
+}
+
+/* Whole replays and slices differ even on the same commands, so their keys do. */
+static GBytes *whole_key(const struct gm_study *study)
+{
+    GByteArray *key = g_byte_array_new();
+    g_byte_array_append(key, (const uint8_t *)study->stamps, study->trace->command_count * 8U);
+    return g_byte_array_free_to_bytes(g_byte_array_append(key, (const uint8_t *)"w", 1));
+}
+
+struct gm_pricer *gm_pricer_new(const struct gm_study *study, const struct gm_result *baseline,
+                                const struct gm_replay_options *options)
+{
+    struct gm_pricer *pricer = g_new(struct gm_pricer, 1);
+    *pricer = (struct gm_pricer){
+        .config = &baseline->config,
+        .whole = *options,
+        .slice = {.frames = 1, .fixed_warmup = true, .drain = true, .skip_timing = options->skip_timing},
+        .costs = new_memo(),
+        .prices = new_memo()};
+    for (int level = 0; level < GM_CACHE_COUNT; level++)
+        pricer->has_caches |= baseline->caches[level].misses < baseline->caches[level].accesses;
+    struct cost cost = cost_of(baseline);
+    g_hash_table_insert(pricer->costs, whole_key(study), g_memdup2(&cost, sizeof cost));
+    return pricer;
+}
+
+void gm_pricer_free(struct gm_pricer *pricer)
+{
+    g_hash_table_unref(pricer->costs);
+    g_hash_table_unref(pricer->prices);
+    g_free(pricer);
+}
+
+/* Takes the key. */
+static bool add_replay(struct gm_pricer *pricer, const struct gm_trace *trace,
+                       const struct gm_replay_options *options, GBytes *key, double weight, struct cost *sum,
+                       GError **error)
+{
+    g_autoptr(GBytes) owned = key;
+    struct cost *cost = g_hash_table_lookup(pricer->costs, key);
+    if (!cost) {
+        struct gm_result *result;
+        if (!gm_replay(trace, pricer->config, 1, options, &result, error))
+            return false;
+        cost = g_new(struct cost, 1);
+        *cost = cost_of(result);
+        gm_result_free(result);
+        g_hash_table_insert(pricer->costs, g_steal_pointer(&owned), cost);
+    }
+    sum->bytes += weight * cost->bytes;
+    sum->uncompressed_bytes += weight * cost->uncompressed_bytes;
+    sum->ns += weight * cost->ns;
+    sum->slot_bytes += cost->slot_bytes;
+sum->skips += cost->skips;
+sum->overflows += cost->overflows;
+    sum->spills += cost->spills;
+    return true;
+}
+
+/* The rest of the frame follows the slice as a frame that is never run: it decides which surfaces are compressed,
+ * and how well. An empty pass stands first, because the timeline looks ahead as far as the next pass. */
+static void append_context(GArray *commands, const struct gm_trace *trace, const bool *chosen, const struct gm_frame *frame)
+{
+    struct gm_command empty = {.kind = GM_COMMAND_PASS, .name = "", .pass = {.depth = gm_default_attachment(GM_NONE), .width_px = 1, .height_px = 1, .layers = 1, .samples = 1, .area = {0, 0, 1, 1}}};
+    g_array_append_val(commands, empty);
+    for (uint32_t i = frame->first_command; i < frame->first_command + frame->command_count; i++)
+        if (!chosen[i])
+            g_array_append_val(commands, trace->commands[i]);
+}
+
+static bool add_slice(struct gm_pricer *pricer, const struct gm_study *study, const bool *chosen,
+                      const struct gm_frame *whole_frame, double weight, struct cost *sum, GError **error)
+{
+    g_autoptr(GArray) commands = g_array_new(false, false, sizeof(struct gm_command));
+    g_autoptr(GArray) stamps = g_array_new(false, false, sizeof(uint64_t));
+    for (uint32_t i = whole_frame->first_command; i < whole_frame->first_command + whole_frame->command_count; i++)
+        if (chosen[i]) {
+            g_array_append_val(commands, study->trace->commands[i]);
+            g_array_append_val(stamps, study->stamps[i]);
+        }
+    if (!commands->len)
+        return true;
+    struct gm_frame frames[2] = {gm_default_frame(), gm_default_frame()};
+    frames[0].command_count = frames[1].first_command = commands->len;
+    frames[0].cpu_ns = 0;
+    append_context(commands, study->trace, chosen, whole_frame);
+    frames[1].command_count = commands->len - frames[0].command_count;
+    struct gm_trace slice = *study->trace;
+    slice.commands = (struct gm_command *)commands->data;
+    slice.command_count = commands->len;
+    slice.frames = frames;
+    slice.frame_count = G_N_ELEMENTS(frames);
+    GBytes *key = g_bytes_new(stamps->data, stamps->len * sizeof(uint64_t));
+    return add_replay(pricer, &slice, &pricer->slice, key, weight, sum, error);
+}
+
+static bool add_slices(struct gm_pricer *pricer, const struct gm_study *study, const bool *chosen,
+                       struct cost *sum, GError **error)
+{
+    const struct gm_trace *trace = study->trace;
+    double frames = 0;
+    for (uint32_t f = 0; f < trace->frame_count; f++)
+        frames += trace->frames[f].repeat;
+    for (uint32_t f = 0; f < trace->frame_count; f++)
+        if (!add_slice(pricer, study, chosen, &trace->frames[f], trace->frames[f].repeat / frames, sum, error))
+            return false;
+    return true;
+}
+
+static bool is_depth(const struct gm_trace *trace, uint32_t resource)
+{
+    return trace->resources[resource].format && gm_format_is_depth_stencil(trace->resources[resource].format);
+}
+
+/* Chooses, going backwards, the commands whose depth and stencil values a chosen one tests against. */
+static void choose_depth_sources(const struct gm_study *study, bool *chosen)
+{
+    const struct gm_trace *trace = study->trace;
+    struct gm_box_set *wanted = g_new0(struct gm_box_set, trace->resource_count);
+    for (uint32_t command = trace->command_count; command-- > 0;) {
+        struct gm_span span = study->effects->commands[command];
+        const struct gm_effect *items = study->effects->items;
+        for (uint32_t i = span.first; i < span.end && !chosen[command]; i++)
+            chosen[command] =
+                items[i].kind == GM_EFFECT_WRITE && gm_box_set_find(&wanted[items[i].resource], &items[i].box);
+        for (uint32_t i = span.end; chosen[command] && i-- > span.first;) {
+            if (!is_depth(trace, items[i].resource) || items[i].binding)
+                continue;
+            if (items[i].kind == GM_EFFECT_READ)
+                gm_box_set_add(&wanted[items[i].resource], &items[i].box, GM_ROUND_OUT);
+            else if (gm_effect_changes(&items[i]) && items[i].cover == GM_COVER_SOLID)
+                gm_box_set_remove(&wanted[items[i].resource], &items[i].box, GM_ROUND_OUT);
+        }
+        if (command == trace->frames[study->frames[command]].first_command)
+            for (uint32_t i = 0; i < trace->resource_count; i++)
+                wanted[i].count = 0;
+    }
+    gm_box_sets_free(wanted, trace->resource_count);
+}
+
+/* The same commands in the edited trace. */
+static bool *carry_over(const struct gm_study *study, const bool *chosen, const struct gm_study *next,
+                        uint64_t first_new_stamp)
+{
+    g_autoptr(GHashTable) stamps = g_hash_table_new(g_int64_hash, g_int64_equal);
+    for (uint32_t i = 0; i < study->trace->command_count; i++)
+        if (chosen[i])
+            g_hash_table_add(stamps, &study->stamps[i]);
+    bool *carried = g_new(bool, next->trace->command_count);
+    for (uint32_t i = 0; i < next->trace->command_count; i++)
+        carried[i] = next->stamps[i] >= first_new_stamp || g_hash_table_contains(stamps, &next->stamps[i]);
+    return carried;
+}
+
+/* Tells apart the edits that rules make: by their words, what they start from and the actions they leave. */
+static GBytes *edit_key(const struct gm_edit *edit, const bool *chosen, const struct gm_study *next,
+                        uint64_t first_new_stamp)
+{
+    GString *key = g_string_new(edit->finding.change);
+    g_string_append_printf(key, "%u:", edit->finding.sites);
+    for (uint32_t i = 0; i < edit->before->command_count; i++)
+        if (chosen[i])
+            g_string_append_len(key, (const char *)&edit->study->stamps[i], sizeof(uint64_t));
+    for (uint32_t i = 0; i < next->trace->command_count; i++) {
+        const struct gm_command *command = &next->trace->commands[i];
+        if (next->stamps[i] < first_new_stamp || command->kind != GM_COMMAND_PASS)
+            continue;
+        for (uint32_t slot = 0; slot <= GM_DEPTH_SLOT; slot++) {
+            const struct gm_attachment *actions = gm_pass_attachment(&command->pass, slot);
+            if (actions)
+                g_string_append_printf(key, "%u%u%u%u", actions->load, actions->store, actions->stencil_load,
+                                       actions->stencil_store);
+        }
+    }
+    return g_string_free_to_bytes(key);
+}
+
+static void compare(const struct gm_pricer *pricer, struct cost before, struct cost after,
+                    struct gm_price *price)
+{
+    struct gm_saving *saves = &price->saves;
+    saves->bytes = (double)(int64_t)(before.bytes - after.bytes);
+    saves->uncompressed_bytes = (double)(int64_t)(before.uncompressed_bytes - after.uncompressed_bytes);
+    saves->ns = (double)(int64_t)(before.ns - after.ns);
+    double scatter_bytes = pricer->has_caches ? BYTES_SCATTER * before.bytes : 0;
+    saves->memory_bytes += before.slot_bytes - after.slot_bytes;
+bool faster = saves->ns > TIME_SCATTER * before.ns;
+price->answers_sooner = faster || after.skips < before.skips;
+    bool gains = saves->bytes > scatter_bytes || faster || saves->memory_bytes > 0;
+    price->worthwhile = gains && saves->bytes >= -scatter_bytes && after.skips <= before.skips;
+    price->overflows = after.overflows > before.overflows;
+    price->spills = after.spills > 0;
+}
+
+bool gm_price_edit(struct gm_pricer *pricer, const struct gm_edit *edit, const struct gm_study *next,
+                   uint64_t first_new_stamp, struct gm_price *price, GError **error)
+{
+    const struct gm_study *study = edit->study;
+    bool whole = edit->changes_whole_frame || study->trace->command_count <= MAX_WHOLE_COMMANDS;
+    g_autofree bool *chosen = g_new(bool, study->trace->command_count);
+    for (uint32_t i = 0; i < study->trace->command_count; i++)
+        chosen[i] = whole || edit->commands[i].touched;
+    choose_depth_sources(study, chosen);
+    g_autofree bool *carried = carry_over(study, chosen, next, first_new_stamp);
+
+    g_autoptr(GBytes) key = edit_key(edit, chosen, next, first_new_stamp);
+    struct cost *costs = g_hash_table_lookup(pricer->prices, key);
+    if (!costs) {
+        costs = g_new0(struct cost, 2);
+        g_hash_table_insert(pricer->prices, g_steal_pointer(&key), costs);
+        bool done =
+            whole ? add_replay(pricer, study->trace, &pricer->whole, whole_key(study), 1, &costs[0], error) &&
+                        add_replay(pricer, next->trace, &pricer->whole, whole_key(next), 1, &costs[1], error)
+                  : add_slices(pricer, study, chosen, &costs[0], error) &&
+                        add_slices(pricer, next, carried, &costs[1], error);
+        if (!done)
+            return false;
+    }
+    price->saves.memory_bytes = (double)gm_resource_peak_bytes(study->trace, pricer->config) -
+                                (double)gm_resource_peak_bytes(next->trace, pricer->config);
+    compare(pricer, costs[0], costs[1], price);
+    return true;
+}

@@ -1,0 +1,148 @@
+/* Targets whose lifetimes are disjoint share memory. They are packed largest first, each into the first heap
+ * that is free for all its life. */
+#include "sim/analysis/rule.h"
+
+/* Sharing between formats can cost compression, so the plan without it is the second choice. */
+enum { ANY_FORMAT, SAME_FORMAT };
+
+static const struct gm_fix fix = {{
+    [GM_API_VULKAN] = "bind them to the same VkDeviceMemory range; start each life with a barrier from "
+                      "VK_IMAGE_LAYOUT_UNDEFINED",
+    [GM_API_METAL] = "place them at one offset of an MTLHeap, or call makeAliasable, with a fence between lives",
+    [GM_API_GLES] = "OpenGL ES cannot alias memory: reuse one texture where format and size agree",
+    [GM_API_UNITY] = "create them in the render graph, which reuses textures with equal descriptions",
+}, 1U << GM_API_GLES};
+
+struct tenant {
+    uint32_t resource;
+    uint64_t size_bytes;
+    GArray *life;    /* struct gm_span of commands, in order; for a heap, of all that it holds */
+    GString *guests; /* the names of the others that it holds */
+};
+
+/* The commands during which the resource is in use or holds something that will be read. NULL if its contents
+ * cross from one frame to another. */
+static GArray *life_of(const struct gm_edit *edit, uint32_t resource)
+{
+    const struct gm_effects *effects = edit->study->effects;
+    g_autoptr(GArray) life = g_array_new(false, false, sizeof(struct gm_span));
+    uint32_t count;
+    const uint32_t *users = gm_study_users(edit->study, resource, &count);
+    for (uint32_t i = 0; i < count; i++) {
+        bool occupied = true;
+        for (uint32_t e = effects->commands[users[i]].first; e < effects->commands[users[i]].end; e++)
+            if (effects->items[e].resource == resource)
+                occupied = edit->liveness->occupied[e];
+        if (occupied && (i + 1 == count || edit->study->frames[users[i + 1]] != edit->study->frames[users[i]]))
+            return NULL;
+        g_array_append_vals(life, &(struct gm_span){users[i], occupied ? users[i + 1] : users[i] + 1}, 1);
+    }
+    return g_steal_pointer(&life);
+}
+
+static bool is_candidate(const struct gm_edit *edit, uint32_t resource)
+{
+    const struct gm_resource *image = &edit->before->resources[resource];
+    uint32_t roles = gm_study_roles(edit->study, resource);
+    /* The display and the CPU go on reading after their commands have been issued. */
+    return image->format && !gm_format_is_block_compressed(image->format) && !image->memoryless && !image->keep &&
+           !edit->study->aliased[resource] && !(image->usage & (GM_USAGE_HOST | GM_USAGE_SHARED)) && roles &&
+           !(roles & (1U << GM_ROLE_PRESENT | 1U << GM_ROLE_READBACK));
+}
+
+static void clear_tenant(void *pointer)
+{
+    struct tenant *tenant = pointer;
+    g_array_unref(tenant->life);
+    g_string_free(tenant->guests, true);
+}
+
+static int larger_first(const void *a, const void *b)
+{
+    uint64_t first = ((const struct tenant *)a)->size_bytes, second = ((const struct tenant *)b)->size_bytes;
+    return (first < second) - (first > second);
+}
+
+static int earlier_first(const void *a, const void *b)
+{
+    uint32_t first = ((const struct gm_span *)a)->first, second = ((const struct gm_span *)b)->first;
+    return (first > second) - (first < second);
+}
+
+static GArray *find_tenants(const struct gm_edit *edit)
+{
+    GArray *tenants = g_array_new(false, false, sizeof(struct tenant));
+    g_array_set_clear_func(tenants, clear_tenant);
+    for (uint32_t i = 0; i < edit->before->resource_count; i++) {
+        GArray *life = is_candidate(edit, i) ? life_of(edit, i) : NULL;
+        if (life)
+            g_array_append_vals(tenants, &(struct tenant){i, gm_resource_bytes(&edit->before->resources[i]), life, g_string_new(NULL)}, 1);
+    }
+    g_array_sort(tenants, larger_first);
+    return tenants;
+}
+
+static bool lives_overlap(const GArray *a, const GArray *b)
+{
+    for (uint32_t i = 0, j = 0; i < a->len && j < b->len;) {
+        struct gm_span first = g_array_index(a, struct gm_span, i), second = g_array_index(b, struct gm_span, j);
+        if (first.end <= second.first)
+            i++;
+        else if (second.end <= first.first)
+            j++;
+        else
+            return true;
+    }
+    return false;
+}
+
+static bool move_in(struct gm_edit *edit, struct tenant *heap, const struct tenant *guest)
+{
+    const struct gm_resource *resources = edit->before->resources;
+    if ((edit->variant == SAME_FORMAT && resources[heap->resource].format != resources[guest->resource].format) ||
+        lives_overlap(heap->life, guest->life))
+        return false;
+    g_array_append_vals(heap->life, guest->life->data, guest->life->len);
+    g_array_sort(heap->life, earlier_first);
+    g_string_append_printf(heap->guests, "%s'%s'", heap->guests->len ? ", " : "", resources[guest->resource].name);
+    gm_edit_resource(edit, heap->resource);
+    gm_edit_resource(edit, guest->resource)->alias = heap->resource;
+    /* A load that nothing needs would now bring in another target's contents. */
+    gm_edit_settle(edit, heap->resource);
+    gm_edit_settle(edit, guest->resource);
+    return true;
+}
+
+static void rewrite(struct gm_edit *edit, const struct gm_site *site)
+{
+    (void)site;
+    g_autoptr(GArray) tenants = find_tenants(edit);
+    g_autoptr(GPtrArray) heaps = g_ptr_array_new();
+    for (uint32_t i = 0; i < tenants->len; i++) {
+        struct tenant *tenant = &g_array_index(tenants, struct tenant, i);
+        uint32_t heap = 0;
+        while (heap < heaps->len && !move_in(edit, heaps->pdata[heap], tenant))
+            heap++;
+        if (heap == heaps->len)
+            g_ptr_array_add(heaps, tenant);
+    }
+    g_autoptr(GString) plan = g_string_new(NULL);
+    for (uint32_t i = 0; i < heaps->len; i++) {
+        const struct tenant *heap = heaps->pdata[i];
+        if (heap->guests->len)
+            g_string_append_printf(plan, "%s %s in the memory of '%s'", plan->len ? ";" : "Put", heap->guests->str,
+                                   edit->before->resources[heap->resource].name);
+    }
+    if (!plan->len)
+        return;
+    gm_edit_describe(edit, GM_NONE, GM_NONE, g_intern_string(plan->str),
+                     "no two of them are in use, or hold anything that will be read, at the same time");
+    edit->finding.sites = tenants->len - heaps->len;
+}
+
+const struct gm_rule gm_rule_aliasing = {.name = "aliasing",
+                                         .sites = GM_SITE_TRACE,
+                                         .waits = true,
+                                         .more_variants = SAME_FORMAT,
+                                         .rewrite = rewrite,
+                                         .fix = &fix};

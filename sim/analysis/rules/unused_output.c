@@ -1,0 +1,61 @@
+/* A pass, dispatch, copy, resolve or clear whose results nothing reads. */
+#include "sim/analysis/rule.h"
+
+static const struct gm_fix fix = {{
+    [GM_API_VULKAN] = "do not record it",
+    [GM_API_METAL] = "do not encode it",
+    [GM_API_GLES] = "do not issue it",
+    [GM_API_UNITY] = "remove the pass, or let the render graph cull it: builder.AllowPassCulling(true)",
+}, 0};
+
+/* A draw that writes nothing is there for a query, whose result the trace does not show. */
+static bool serves_a_query(const struct gm_trace *trace, const struct gm_pass *pass)
+{
+    for (uint32_t i = 0; i < pass->draw_count; i++) {
+        const struct gm_draw *draw = &pass->draws[i];
+        if (!gm_draw_color_use(trace, pass, draw).written && !draw->depth_write &&
+            !gm_draw_writes_stencil(draw) && !draw->stores.count)
+            return true;
+    }
+    return false;
+}
+
+/* What a pass leaves in an attachment is judged as the pass ends, and every other write where it is made. */
+static bool outlives(const struct gm_edit *edit, uint32_t index)
+{
+    const struct gm_effect *write = &edit->study->effects->items[index];
+    if (write->role != GM_ROLE_ATTACHMENT)
+        return edit->liveness->live[index];
+    for (uint32_t i = edit->study->effects->commands[write->command].end; i-- > index;) {
+        const struct gm_effect *end = &edit->study->effects->items[i];
+        if (end->draw != GM_NONE)
+            break;
+        if (end->kind == GM_EFFECT_END && end->resource == write->resource && edit->liveness->live[i] &&
+            gm_boxes_overlap(&end->box, &write->box))
+            return true;
+    }
+    return false;
+}
+
+static void rewrite(struct gm_edit *edit, const struct gm_site *site)
+{
+    const struct gm_command *command = &edit->before->commands[site->command];
+    struct gm_span span = edit->study->effects->commands[site->command];
+    uint32_t target = GM_NONE;
+    for (uint32_t i = span.first; i < span.end; i++) {
+        const struct gm_effect *effect = &edit->study->effects->items[i];
+        if (effect->kind == GM_EFFECT_WRITE && outlives(edit, i))
+            return;
+        if (effect->kind == GM_EFFECT_WRITE && target == GM_NONE)
+            target = effect->resource;
+    }
+    if (target == GM_NONE || (site->pass && serves_a_query(edit->before, site->pass)) ||
+        (command->kind == GM_COMMAND_COPY && command->transfer.cross_gpu))
+        return;
+    gm_edit_remove(edit, site->command);
+    gm_edit_describe(edit, site->command, target, gm_words("Remove '%s'", command->name),
+                     "all that it writes is overwritten or discarded before anything reads it");
+}
+
+const struct gm_rule gm_rule_unused_output = {
+    .name = "unused_output", .sites = GM_SITE_COMMAND, .rewrite = rewrite, .fix = &fix};

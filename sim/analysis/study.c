@@ -1,0 +1,192 @@
+#include "sim/analysis/study.h"
+
+#include "sim/trace/hazards.h"
+
+struct mention {
+    struct gm_study *study;
+    uint32_t command;
+};
+
+static void free_list(void *list)
+{
+    if (list)
+        g_array_unref(list);
+}
+
+static GArray *new_list(void)
+{
+    return g_array_new(false, false, sizeof(uint32_t));
+}
+
+static void note_user(void *context, struct gm_use use)
+{
+    const struct mention *mention = context;
+    GArray **users = (GArray **)&mention->study->users->pdata[use.resource];
+    if (!*users)
+        *users = new_list();
+    if (!(*users)->len || g_array_index(*users, uint32_t, (*users)->len - 1) != mention->command)
+        g_array_append_val(*users, mention->command);
+}
+
+static void index_commands(struct gm_study *study)
+{
+    const struct gm_trace *trace = study->trace;
+    study->frames = g_new(uint32_t, trace->command_count);
+    study->users = g_ptr_array_new_with_free_func(free_list);
+    g_ptr_array_set_size(study->users, (int)trace->resource_count);
+    study->names = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, free_list);
+    for (uint32_t f = 0; f < trace->frame_count; f++)
+        for (uint32_t i = 0; i < trace->frames[f].command_count; i++)
+            study->frames[trace->frames[f].first_command + i] = f;
+    for (uint32_t i = 0; i < trace->command_count; i++) {
+        gm_visit_uses(&trace->commands[i], note_user, &(struct mention){study, i});
+        GArray *namesakes = g_hash_table_lookup(study->names, trace->commands[i].name);
+        if (!namesakes)
+            g_hash_table_insert(study->names, (char *)trace->commands[i].name, namesakes = new_list());
+        g_array_append_val(namesakes, i);
+    }
+}
+
+/* A trace that shows nothing to anyone is a piece of a frame, and not a frame of pure waste. */
+static bool has_output(const struct gm_trace *trace)
+{
+    for (uint32_t i = 0; i < trace->command_count; i++)
+        if (trace->commands[i].kind == GM_COMMAND_PRESENT || trace->commands[i].kind == GM_COMMAND_READBACK)
+            return true;
+    for (uint32_t i = 0; i < trace->resource_count; i++)
+        if (trace->resources[i].keep)
+            return true;
+    return false;
+}
+
+struct gm_study *gm_study_new(struct gm_trace *trace, uint64_t *stamps)
+{
+    struct gm_study *study = g_new0(struct gm_study, 1);
+    study->trace = trace;
+    study->stamps = stamps;
+    study->effects = gm_effects_new(trace);
+    study->hazards = gm_hazards_of(study->effects);
+    study->open_ended = trace->captured || !has_output(trace);
+    study->looped = gm_liveness_new(study->effects, study->hazards, GM_HORIZON_LOOP);
+    study->proved =
+        study->open_ended ? gm_liveness_new(study->effects, study->hazards, GM_HORIZON_OPEN) : study->looped;
+    index_commands(study);
+    study->aliased = g_new0(bool, trace->resource_count);
+    study->broken = g_new0(bool, trace->resource_count);
+    for (uint32_t i = 0; i < trace->resource_count; i++)
+        if (trace->resources[i].alias != GM_NONE)
+            study->aliased[i] = study->aliased[trace->resources[i].alias] = true;
+    for (uint32_t i = 0; i < study->hazards->len; i++)
+        study->broken[g_array_index(study->hazards, struct gm_hazard, i).resource] = true;
+    return study;
+}
+
+void gm_study_free(struct gm_study *study)
+{
+    if (!study)
+        return;
+    if (study->proved != study->looped)
+        gm_liveness_free(study->proved);
+    gm_liveness_free(study->looped);
+    g_array_unref(study->hazards);
+    gm_effects_free(study->effects);
+    g_ptr_array_unref(study->users);
+    g_hash_table_unref(study->names);
+    g_free(study->frames);
+    g_free(study->stamps);
+    g_free(study->aliased);
+    g_free(study->broken);
+    gm_trace_free(study->trace);
+    g_free(study);
+}
+
+const uint32_t *gm_study_users(const struct gm_study *study, uint32_t resource, uint32_t *count)
+{
+    const GArray *users = study->users->pdata[resource];
+    *count = users ? users->len : 0;
+    return users ? (const uint32_t *)users->data : NULL;
+}
+
+static bool meets(const struct gm_study *study, uint32_t command, uint32_t resource, const struct gm_box *box)
+{
+    struct gm_span span = study->effects->commands[command];
+    for (const struct gm_effect *effect = &study->effects->items[span.first];
+         effect < &study->effects->items[span.end]; effect++) {
+        if (effect->resource == resource ? gm_boxes_overlap(&effect->box, box)
+                                         : study->aliased[resource] && gm_alias_root(study->trace, resource) ==
+                                                                           gm_alias_root(study->trace, effect->resource))
+            return true;
+    }
+    return false;
+}
+
+uint32_t gm_study_neighbour(const struct gm_study *study, uint32_t command, int step, uint32_t resource,
+                            const struct gm_box *box)
+{
+    const struct gm_frame *frame = &study->trace->frames[study->frames[command]];
+    for (uint32_t i = command + (uint32_t)step; i - frame->first_command < frame->command_count;
+         i += (uint32_t)step)
+        if (meets(study, i, resource, box))
+            return i;
+    return GM_NONE;
+}
+
+struct role_search {
+    uint32_t resource, roles;
+};
+
+static void note_role(void *context, struct gm_use use)
+{
+    struct role_search *search = context;
+    if (use.resource == search->resource)
+        search->roles |= 1U << use.role;
+}
+
+uint32_t gm_study_roles(const struct gm_study *study, uint32_t resource)
+{
+    struct role_search search = {resource, 0};
+    uint32_t count;
+    const uint32_t *users = gm_study_users(study, resource, &count);
+    for (uint32_t i = 0; i < count; i++)
+        gm_visit_uses(&study->trace->commands[users[i]], note_role, &search);
+    return search.roles;
+}
+
+struct gm_box gm_study_area(const struct gm_study *study, uint32_t command, struct gm_view view)
+{
+    return gm_box_of_view(&study->trace->resources[view.resource], view,
+                          study->trace->commands[command].pass.area);
+}
+
+uint32_t gm_study_drawn_channels(const struct gm_study *study, uint32_t command, struct gm_view view,
+                                 uint32_t kinds)
+{
+    struct gm_box area = gm_study_area(study, command, view);
+    struct gm_span span = study->effects->commands[command];
+    uint32_t channels = 0;
+    for (uint32_t i = span.first; i < span.end; i++) {
+        const struct gm_effect *effect = &study->effects->items[i];
+        if (effect->draw != GM_NONE && effect->resource == view.resource && (kinds >> effect->kind & 1) &&
+            gm_boxes_overlap(&effect->box, &area))
+            channels |= effect->box.channels;
+    }
+    return channels;
+}
+
+uint32_t gm_slot_of(const struct gm_pass *pass, struct gm_view view)
+{
+    for (uint32_t slot = 0; slot <= GM_DEPTH_SLOT; slot++) {
+        const struct gm_attachment *attachment = gm_pass_attachment(pass, slot);
+        if (attachment && gm_views_equal(attachment->view, view))
+            return slot;
+    }
+    return GM_NONE;
+}
+
+bool gm_attaches(const struct gm_pass *pass, uint32_t resource)
+{
+    for (uint32_t slot = 0; slot <= GM_DEPTH_SLOT; slot++)
+        if (gm_pass_attachment(pass, slot) && gm_pass_attachment(pass, slot)->view.resource == resource)
+            return true;
+    return false;
+}

@@ -1,0 +1,54 @@
+/* One version of a trace, with all that the advisor's rules need to know of it. */
+#ifndef GM_ANALYSIS_STUDY_H
+#define GM_ANALYSIS_STUDY_H
+
+#include "sim/trace/liveness.h"
+
+struct gm_study {
+    struct gm_trace *trace;
+    struct gm_effects *effects;
+    GArray *hazards;
+    bool open_ended;                    /* the trace does not show all the readers of its resources */
+    struct gm_liveness *proved, *looped; /* with and without those readers; the same one if there are none */
+    uint32_t *frames;                   /* for each command */
+    uint64_t *stamps;  /* for each command: equal in two versions only if no edit has touched it in between */
+    GPtrArray *users;  /* for each resource: a GArray of the commands that mention it, in order, or NULL */
+    GHashTable *names; /* from a name to a GArray of the commands that have it */
+    bool *aliased;     /* for each resource: it shares its memory */
+    bool *broken;      /* for each resource: it has a hazard */
+};
+
+/* Takes the trace, and the stamps. */
+struct gm_study *gm_study_new(struct gm_trace *trace, uint64_t *stamps);
+void gm_study_free(struct gm_study *study);
+
+/* The commands that mention a resource. */
+const uint32_t *gm_study_users(const struct gm_study *study, uint32_t resource, uint32_t *count);
+
+/* The nearest command of the same frame, after (step 1) or before (step -1) this one, that has an effect on
+ * the box or uses an alias of its resource. GM_NONE if there is none. */
+uint32_t gm_study_neighbour(const struct gm_study *study, uint32_t command, int step, uint32_t resource,
+                            const struct gm_box *box);
+
+/* A bit for each role in which any command mentions the resource. */
+uint32_t gm_study_roles(const struct gm_study *study, uint32_t resource);
+
+/* The channels of an attachment on which the draws of a pass have effects of the kinds in a bit set. */
+uint32_t gm_study_drawn_channels(const struct gm_study *study, uint32_t command, struct gm_view view,
+                                 uint32_t kinds);
+
+/* What a pass renders to of one view. */
+struct gm_box gm_study_area(const struct gm_study *study, uint32_t command, struct gm_view view);
+
+static inline bool gm_views_equal(struct gm_view a, struct gm_view b)
+{
+    return a.resource == b.resource && a.mip == b.mip && a.layer == b.layer && a.layer_count == b.layer_count;
+}
+
+/* The slot at which a command has this view attached, or GM_NONE. */
+uint32_t gm_slot_of(const struct gm_pass *pass, struct gm_view view);
+
+/* Whether any view of the resource is attached. */
+bool gm_attaches(const struct gm_pass *pass, uint32_t resource);
+
+#endif

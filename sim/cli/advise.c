@@ -1,0 +1,98 @@
+#include "sim/base/text.h"
+#include "sim/cli/cli.h"
+#include "sim/report/advice.h"
+#include "sim/report/json.h"
+#include "sim/trace/io.h"
+
+#define DEFAULT_ROWS 12
+
+static char *apply_path, *api_name, **requests;
+static gboolean lossless_only, all;
+
+static const GOptionEntry options[] = {
+    {"apply", 0, 0, G_OPTION_ARG_FILENAME, &apply_path, "Write the trace with the lossless findings applied", "OUT.yaml"},
+    {"accept", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &requests,
+     "Also apply a rule's other findings, or those on one pass or resource (repeatable)", "RULE[:NAME]"},
+    {"api", 0, 0, G_OPTION_ARG_STRING, &api_name, "Give fixes in the terms of vulkan, metal, gles or unity", "API"},
+    {"lossless", 0, 0, G_OPTION_ARG_NONE, &lossless_only, "Look only for lossless findings, which is quicker", NULL},
+    {"all", 0, 0, G_OPTION_ARG_NONE, &all, "Show every finding and pair of passes", NULL},
+    {0},
+};
+
+/* Spells each rule as the advisor does. */
+static bool check_requests(GError **error)
+{
+    for (char **request = requests; request && *request; request++) {
+        size_t length = strcspn(*request, ":");
+        g_autofree char *rule = g_strndup(*request, length);
+        uint32_t index;
+        if (!gm_parse_choice(rule, gm_rule_name, &index, error))
+            return gm_place_error(error, GM_NOWHERE, "--accept");
+        g_autofree char *given = *request;
+        *request = g_strconcat(gm_rule_name(index), given + length, NULL);
+    }
+    return true;
+}
+
+static void warn_of_idle_requests(const struct gm_advice *advice)
+{
+    for (char **request = requests; request && *request; request++) {
+        bool met = false;
+        for (guint i = 0; i < advice->findings->len; i++) {
+            const struct gm_finding *finding = &g_array_index(advice->findings, struct gm_finding, i);
+            met |= finding->applied && gm_finding_matches(finding, *request);
+        }
+        if (!met)
+            gm_cli_warn("--accept %s matches no finding", *request);
+    }
+}
+
+static bool print(const struct gm_cli *cli, const struct gm_advice_report *report, GError **error)
+{
+    if (cli->format == GM_REPORT_CSV || cli->columns) {
+        g_autoptr(GmTable) table = gm_advice_rows(report);
+        return gm_cli_print_table(cli, table, error);
+    }
+    if (cli->format == GM_REPORT_JSON)
+        gm_json_print(cli->out, gm_advice_json(report));
+    else if (cli->format == GM_REPORT_HTML)
+        gm_advice_print_html(report, cli->out);
+    else
+        gm_advice_print_text(report, cli->out);
+    return true;
+}
+
+static enum gm_exit advise(struct gm_cli *cli, GError **error)
+{
+    int api = api_name ? gm_cli_choose("--api", api_name, gm_api_names, error) : GM_API_COUNT;
+    const struct gm_trace *trace = api >= 0 && check_requests(error) ? gm_cli_read_trace(cli, cli->operands[0], error) : NULL;
+    if (!trace || (apply_path && !gm_cli_may_write(apply_path, error)))
+        return GM_EXIT_BAD_INPUT;
+    gm_cli_warn_unused(cli->set, cli->configs, 1);
+    gm_cli_warn_hazards(trace);
+    struct gm_advice_options wishes = {lossless_only, (const char *const *)requests, cli->replay};
+    struct gm_advice *advice = gm_advise(trace, cli->configs, &wishes, error);
+    if (!advice)
+        return GM_EXIT_BAD_INPUT;
+    warn_of_idle_requests(advice);
+    struct gm_advice_report report = {advice, (enum gm_api)api, all ? UINT32_MAX : DEFAULT_ROWS};
+    bool done = (!apply_path || gm_trace_write(advice->mended, apply_path, error)) && print(cli, &report, error);
+    gm_advice_free(advice);
+    return done ? GM_EXIT_DONE : GM_EXIT_BAD_INPUT;
+}
+
+const struct gm_cli_command gm_advise_command = {
+    .name = "advise",
+    .operands = "TRACE",
+    .summary = "Waste, ranked by what a replay shows each fix to save",
+    .description = "Each finding is a rewrite of the trace, replayed on the device. Lossless ones change nothing that "
+                   "is presented, read back or kept; the others say what they assume, and only --accept applies them.",
+    .examples = "gpumem advise traces/gbuffer-split.yaml --api vulkan\n"
+                "gpumem advise traces/blur.yaml --apply mended.yaml\n"
+                "gpumem advise traces/blur.yaml --accept half_resolution:temp --apply smaller.yaml",
+    .min_operands = 1,
+    .max_operands = 1,
+    .takes = GM_CLI_DEVICE | GM_CLI_REPORT | GM_CLI_HTML | GM_CLI_FRAMES | GM_CLI_RESOLUTION,
+    .options = options,
+    .run = advise,
+};

@@ -1,0 +1,70 @@
+#include "sim/report/diff.h"
+
+#include "sim/cli/cli.h"
+#include "sim/report/json.h"
+#include "sim/trace/hazards.h"
+
+#define DEFAULT_ROWS 15
+
+static gboolean all;
+
+static const GOptionEntry options[] = {
+    {"all", 0, 0, G_OPTION_ARG_NONE, &all, "Show every row that changed", NULL},
+    {0},
+};
+
+static bool print(const struct gm_cli *cli, const struct gm_diff_report *report, GError **error)
+{
+    if (cli->format == GM_REPORT_CSV || cli->columns) {
+        g_autoptr(GmTable) table = gm_diff_rows(report);
+        return gm_cli_print_table(cli, table, error);
+    }
+    if (cli->format == GM_REPORT_JSON)
+        gm_json_print(cli->out, gm_diff_json(report));
+    else if (cli->format == GM_REPORT_HTML)
+        gm_diff_print_html(report, cli->out);
+    else
+        gm_diff_print_text(report, cli->out);
+    return true;
+}
+
+static enum gm_exit diff(struct gm_cli *cli, GError **error)
+{
+    const struct gm_trace *traces[2];
+    struct gm_diff_report report = {.set = cli->set, .max_rows = all ? UINT32_MAX : DEFAULT_ROWS};
+    for (int side = GM_OLD; side <= GM_NEW; side++) {
+        traces[side] = gm_cli_read_trace(cli, cli->operands[side], error);
+        if (!traces[side])
+            return GM_EXIT_BAD_INPUT;
+        g_autoptr(GArray) hazards = gm_find_hazards(traces[side]);
+        report.hazards[side] = hazards->len;
+        gm_cli_warn_hazards(traces[side]);
+    }
+    gm_cli_warn_unused(cli->set, cli->configs, 1);
+    struct gm_result *results[2] = {NULL, NULL};
+    bool replayed = true;
+    for (int side = GM_OLD; side <= GM_NEW && replayed; side++) {
+        replayed = gm_replay(traces[side], cli->configs, 1, &cli->replay, &results[side], error);
+        report.results[side] = results[side];
+    }
+    enum gm_exit status = replayed && print(cli, &report, error) ? gm_cli_judge_budgets(cli, results[GM_NEW], results[GM_OLD])
+                                                                 : GM_EXIT_BAD_INPUT;
+    for (int side = GM_OLD; side <= GM_NEW; side++)
+        g_clear_pointer(&results[side], gm_result_free);
+    return status;
+}
+
+const struct gm_cli_command gm_diff_command = {
+    .name = "diff",
+    .operands = "OLD NEW",
+    .summary = "Two traces on one device: what changed, by pass, resource and cause",
+    .description = "Passes and resources are matched by name. --budget KEY=LIMIT caps a figure of NEW, and "
+                   "KEY=+LIMIT or KEY=+N% caps its growth over OLD.",
+    .examples = "gpumem diff traces/gbuffer-split.yaml traces/gbuffer-merged.yaml\n"
+                "gpumem diff traces/gbuffer-split.yaml traces/gbuffer-merged.yaml --budget dram.total_bytes=+2%",
+    .min_operands = 2,
+    .max_operands = 2,
+    .takes = GM_CLI_DEVICE | GM_CLI_REPORT | GM_CLI_HTML | GM_CLI_FRAMES | GM_CLI_RESOLUTION | GM_CLI_BUDGET,
+    .options = options,
+    .run = diff,
+};
