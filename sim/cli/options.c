@@ -3,12 +3,12 @@
 #include "sim/base/text.h"
 #include "sim/base/units.h"
 #include "sim/cli/frame.h"
+#include "sim/trace/limits.h"
 
 #include <omp.h>
 #include <string.h>
 
 #define MAX_JOBS 1024
-#define MAX_SCREEN_PX 16384
 
 int gm_cli_choose(const char *option, const char *text, const char *const *names, GError **error)
 {
@@ -172,7 +172,7 @@ static bool take_replay(struct gm_cli *cli, const struct gm_cli_words *words, GE
     cli->replay.fixed_warmup = words->warmup != NULL;
     cli->replay.see_progress = show_progress;
     return !words->resolution ||
-           gm_parse_size(words->resolution, MAX_SCREEN_PX, &cli->width_px, &cli->height_px, error) ||
+           gm_parse_size(words->resolution, GM_MAX_EXTENT_PX, &cli->width_px, &cli->height_px, error) ||
            gm_place_error(error, GM_NOWHERE, "--resolution");
 }
 

@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-#define LABEL_END_PX 250.0
+#define LABEL_GAP_PX 10.0
 #define VALUE_ROOM_PX 80.0
 #define ROW_PX 24.0
 #define BAR_PX 18.0
@@ -12,10 +12,10 @@
 
 enum { COLOR_TOTAL = 0, COLOR_FALL = 2, COLOR_RISE = 4 };
 
-static struct gm_scale row_scale(enum gm_unit unit)
+static struct gm_scale row_scale(enum gm_unit unit, double label_px)
 {
-    struct gm_scale scale =
-        gm_scale_new((struct gm_axis){.unit = unit}, LABEL_END_PX + 10, GM_CHART_WIDTH_PX - VALUE_ROOM_PX);
+    struct gm_scale scale = gm_scale_new((struct gm_axis){.unit = unit}, label_px + LABEL_GAP_PX,
+                                         GM_CHART_WIDTH_PX - VALUE_ROOM_PX);
     gm_scale_cover(&scale, 0);
     return scale;
 }
@@ -40,7 +40,7 @@ static void label_row(FILE *out, const struct gm_scale *scale, size_t row, const
                       double value, bool with_sign)
 {
     double baseline_px = (double)row * ROW_PX + BASELINE_PX;
-    gm_svg_row_label(out, name, LABEL_END_PX, baseline_px);
+    gm_svg_row_label(out, name, scale->start_px - LABEL_GAP_PX, baseline_px);
     fprintf(out, "<text x=%.1f y=%.0f>%s%s</text>\n", gm_scale_px(scale, right_end) + 6, baseline_px,
             with_sign && value > 0 ? "+" : "", gm_quantity(value, scale->axis.unit).text);
 }
@@ -66,7 +66,7 @@ static void print_bars_legend(FILE *out, const struct gm_bars *bars)
 
 void gm_chart_bars(FILE *out, const struct gm_bars *bars)
 {
-    struct gm_scale scale = row_scale(bars->unit);
+    struct gm_scale scale = row_scale(bars->unit, gm_svg_labels_px(bars->rows, bars->row_count));
     for (size_t row = 0; row < bars->row_count; row++) {
         double ends[2] = {0, 0}; /* right, left */
         for (size_t series = 0; series < bars->series_count; series++) {
@@ -93,7 +93,10 @@ void gm_chart_bars(FILE *out, const struct gm_bars *bars)
 
 void gm_chart_waterfall(FILE *out, const struct gm_waterfall_step *steps, size_t count, enum gm_unit unit)
 {
-    struct gm_scale scale = row_scale(unit);
+    double label_px = 0;
+    for (size_t i = 0; i < count; i++)
+        label_px = MAX(label_px, gm_svg_labels_px(&steps[i].name, 1));
+    struct gm_scale scale = row_scale(unit, label_px);
     double level = 0;
     for (size_t i = 0; i < count; i++) {
         level = (steps[i].total ? 0 : level) + steps[i].value;

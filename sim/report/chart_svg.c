@@ -99,6 +99,16 @@ void gm_svg_x_ticks(FILE *out, const struct gm_scale *scale, double top_px, doub
     }
 }
 
+double gm_svg_labels_px(const char *const *names, size_t count)
+{
+    size_t widest = 0;
+    for (size_t i = 0; i < count; i++) {
+        g_autofree char *safe = gm_safe_text(names[i]);
+        widest = MAX(widest, gm_text_width(safe));
+    }
+    return (double)(MIN(widest, MAX_LABEL_CHARACTERS) + 2) * GM_CHARACTER_PX;
+}
+
 void gm_svg_row_label(FILE *out, const char *name, double right_px, double baseline_px)
 {
     g_autofree char *safe = gm_safe_text(name);

@@ -7,6 +7,7 @@
 
 #define GM_CHART_WIDTH_PX 1140
 #define GM_CHART_COLORS 16 /* the classes c0 to c15 of page.css */
+#define GM_CHARACTER_PX 7.0
 #define GM_MAX_TICKS 16
 
 /* Maps values to pixels. Make it with gm_scale_new, widen it with gm_scale_cover, then gm_scale_settle it. */
@@ -28,6 +29,9 @@ void gm_svg_end(FILE *out);
 
 /* Rules and labels for the ticks of a horizontal scale; the labels stand under `bottom_px`. */
 void gm_svg_x_ticks(FILE *out, const struct gm_scale *scale, double top_px, double bottom_px);
+
+/* The room that the widest of these row labels needs. */
+double gm_svg_labels_px(const char *const *names, size_t count);
 
 /* A name that ends at `right_px`, shortened if it is long. */
 void gm_svg_row_label(FILE *out, const char *name, double right_px, double baseline_px);

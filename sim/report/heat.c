@@ -112,5 +112,5 @@ void gm_heat_print_legend(FILE *out)
     fputs("<p class=legend>nothing ", out);
     for (uint32_t shade = 0; shade < SHADES; shade++)
         fprintf(out, "<i style='--c:#%06x;margin:0;border-radius:0'></i>", shade_color(shade));
-    fputs(" the peak</p>\n", out);
+    fputs(" most</p>\n", out);
 }

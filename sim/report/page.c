@@ -7,6 +7,9 @@
 /* Each map takes some 6 kB of the page. */
 #define MAX_MAPS 400
 
+/* So that a pass with no overdraw does not look hot. */
+#define LEAST_OVERDRAW_SCALE 4
+
 /* Takes the table, and leaves out one with no rows. */
 static void print_table(FILE *out, struct gm_table *table, bool header)
 {
@@ -100,8 +103,9 @@ static void print_pass_maps(FILE *out, const struct gm_runs *runs, struct gm_obs
         traffic_peak = MAX(traffic_peak, gm_heat_peak(&observations[run]->maps[command]->traffic));
     gm_html_printf(out, "<h3>%s <span class=note>%ux%u</span></h3><div class=maps><figure>", pass->name,
                    pass->pass.width_px, pass->pass.height_px);
-    gm_heat_print(out, &first->overdraw, gm_heat_peak(&first->overdraw), is_upside_down(&pass->pass),
-                  "overdraw");
+    gm_heat_print(out, &first->overdraw,
+                  MAX(gm_heat_peak(&first->overdraw), LEAST_OVERDRAW_SCALE * run_count),
+                  is_upside_down(&pass->pass), "overdraw");
     fprintf(out, "overdraw, peak %.1f</figure>\n", gm_heat_peak(&first->overdraw) / run_count);
     for (size_t run = 0; run < runs->count; run++) {
         const struct gm_pass_maps *maps = observations[run]->maps[command];

@@ -5,13 +5,11 @@
 #include <string.h>
 
 #define SHOWN_FRAMES 4U
-#define LABEL_END_PX 130.0
-#define COLUMNS 490
-#define COLUMN_PX 2
+#define COLUMNS 500
+#define TICK_ROOM_PX 30.0
 #define COMMAND_PX 18.0
 #define STALL_PX 40.0
 #define RUN_PX (COMMAND_PX + STALL_PX + 14)
-#define CHARACTER_PX 6.5
 
 /* Colours as in the bars of frame time, where working comes first. */
 #define FIRST_STALL_COLOR 1
@@ -39,7 +37,7 @@ static void draw_commands(FILE *out, const struct strip *strip, const GArray *sp
                        "%s</title></rect>",
                        left_px, strip->top_px, width_px - 1, COMMAND_PX, name,
                        GM_TIME(span->end_ns - span->start_ns));
-        glong room = (glong)((width_px - 6) / CHARACTER_PX);
+        glong room = (glong)((width_px - 6) / GM_CHARACTER_PX);
         g_autofree char *shown = g_utf8_substring(name, 0, CLAMP(room, 0, g_utf8_strlen(name, -1)));
         if (room >= 3)
             gm_html_printf(out, "<text pointer-events=none x=%.1f y=%.0f>%s</text>\n", left_px + 3,
@@ -50,11 +48,11 @@ static void draw_commands(FILE *out, const struct strip *strip, const GArray *sp
 static void bin_stall(const struct strip *strip, const struct gm_time_span *span,
                       double shares[COLUMNS][GM_STALL_COUNT])
 {
-    double first = (time_px(strip, span->start_ns) - strip->scale->start_px) / COLUMN_PX;
-    double last = (time_px(strip, span->end_ns) - strip->scale->start_px) / COLUMN_PX;
+    double first = MAX(span->start_ns - strip->origin_ns, 0) / strip->scale->max * COLUMNS;
+    double last = (span->end_ns - strip->origin_ns) / strip->scale->max * COLUMNS;
     for (int stall = 0; stall < GM_STALL_COUNT; stall++)
         if (strcmp(span->name, gm_stalls[stall].name) == 0)
-            for (int column = (int)first; column < MIN(last, COLUMNS); column++)
+            for (int column = (int)MIN(first, COLUMNS); column < MIN(last, COLUMNS); column++)
                 shares[column][stall] += MIN(last, column + 1) - MAX(first, column);
 }
 
@@ -63,14 +61,15 @@ static void draw_stalls(FILE *out, const struct strip *strip, const GArray *span
     double shares[COLUMNS][GM_STALL_COUNT] = {{0}}, stacked_px[COLUMNS] = {0};
     for (guint i = 0; i < spans->len; i++)
         bin_stall(strip, &g_array_index(spans, struct gm_time_span, i), shares);
+    double column_px = (strip->scale->end_px - strip->scale->start_px) / COLUMNS;
     double floor_px = strip->top_px + COMMAND_PX + 2 + STALL_PX;
     for (int stall = 0; stall < GM_STALL_COUNT; stall++) {
         fprintf(out, "<path class='c%d area' d='", FIRST_STALL_COLOR + stall);
         for (int column = 0; column < COLUMNS; column++) {
             double height_px = shares[column][stall] * STALL_PX;
             if (height_px >= 0.1)
-                fprintf(out, "M%.0f %.1fh%dv-%.1fh-%dz", strip->scale->start_px + column * COLUMN_PX,
-                        floor_px - stacked_px[column], COLUMN_PX, height_px, COLUMN_PX);
+                fprintf(out, "M%.2f %.1fh%.2fv-%.1fh-%.2fz", strip->scale->start_px + column * column_px,
+                        floor_px - stacked_px[column], column_px, height_px, column_px);
             stacked_px[column] += height_px;
         }
         fprintf(out, "'><title>%s</title></path>\n", gm_stalls[stall].meaning);
@@ -81,8 +80,9 @@ static void draw_stalls(FILE *out, const struct strip *strip, const GArray *span
 
 void gm_page_stalls(FILE *out, const struct gm_runs *runs, struct gm_observation *const *observations)
 {
-    struct gm_scale scale = gm_scale_new((struct gm_axis){.unit = GM_UNIT_NS}, LABEL_END_PX + 10,
-                                         LABEL_END_PX + 10 + COLUMNS * COLUMN_PX);
+    double label_px = gm_svg_labels_px(runs->labels, runs->count);
+    struct gm_scale scale =
+        gm_scale_new((struct gm_axis){.unit = GM_UNIT_NS}, label_px + 10, GM_CHART_WIDTH_PX - TICK_ROOM_PX);
     gm_scale_cover(&scale, 0);
     for (size_t run = 0; run < runs->count; run++) {
         double shown_ns = 0;
@@ -104,7 +104,7 @@ void gm_page_stalls(FILE *out, const struct gm_runs *runs, struct gm_observation
         struct strip strip = {&scale,
                               commands->len ? g_array_index(commands, struct gm_time_span, 0).start_ns : 0,
                               (double)run * RUN_PX};
-        gm_svg_row_label(out, runs->labels[run], LABEL_END_PX, strip.top_px + 13);
+        gm_svg_row_label(out, runs->labels[run], label_px, strip.top_px + 13);
         draw_commands(out, &strip, commands);
         draw_stalls(out, &strip, observations[run]->stalls);
     }

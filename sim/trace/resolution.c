@@ -61,9 +61,13 @@ bool gm_trace_set_resolution(struct gm_trace *trace, uint32_t width_px, uint32_t
         chosen[i] = follows_screen(&resized, written[i], screen);
         resized.width_px = gm_scaled_extent_px(resized.width_px, x);
         resized.height_px = gm_scaled_extent_px(resized.height_px, y);
-        if (chosen[i] && MAX(resized.width_px, resized.height_px) > GM_MAX_EXTENT_PX)
-            return gm_fail(error, resized.where, "--resolution makes '%s' %ux%u, past the limit of %u a side",
-                           resized.name, resized.width_px, resized.height_px, GM_MAX_EXTENT_PX);
+        double samples = (double)resized.width_px * resized.height_px * resized.layers * resized.samples;
+        if (chosen[i] &&
+            (MAX(resized.width_px, resized.height_px) > GM_MAX_EXTENT_PX || samples > GM_MAX_PASS_SAMPLES))
+            return gm_fail(
+                error, resized.where,
+                "--resolution makes '%s' %ux%u; the limits are %u pixels a side and %u samples in all",
+                resized.name, resized.width_px, resized.height_px, GM_MAX_EXTENT_PX, GM_MAX_PASS_SAMPLES);
     }
     gm_trace_scale_images(trace, chosen, x, y);
     return true;

@@ -36,8 +36,9 @@ Test(resolution, scales_only_what_follows_the_screen)
     cr_assert_eq(trace->commands[1].transfer.to.rect.width_px, 240);
 }
 
-Test(resolution, needs_a_screen)
+Test(resolution, needs_a_screen_within_the_limits)
 {
+    assert_refused("gpumem run traces/msaa-inline.yaml --resolution 32768x32768", "the limits are");
     work_write("t.yaml",
                "gpumem_trace: 1\nresources: {b: {bytes: 64}}\nframes: [{commands: [{clear: b}]}]\n");
     assert_refused("gpumem run t.yaml --resolution 64x64", "t.yaml: --resolution needs a screen");

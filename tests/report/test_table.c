@@ -86,13 +86,14 @@ Test(report, a_growth_budget_counts_from_the_baseline)
 
 Test(report, a_waterfall_step_starts_where_the_last_ended)
 {
-    const struct gm_waterfall_step steps[] = {{"from", 100, true}, {"less", -25, false}, {"to", 75, true}};
+    const struct gm_waterfall_step steps[] = {
+        {"at first", 100, true}, {"less", -25, false}, {"to", 75, true}};
     FILE *out = capture();
     gm_chart_waterfall(out, steps, 3, GM_UNIT_COUNT);
-    /* The scale runs over 800 pixels from x = 260. */
+    /* The scale runs over 980 pixels from x = 80. */
     captured(out);
-    assert_has(printed, "x=860.0 y=24 width=200.0");
-    assert_has(printed, "x=260.0 y=48 width=600.0");
+    assert_has(printed, "x=815.0 y=24 width=245.0");
+    assert_has(printed, "x=80.0 y=48 width=735.0");
 }
 
 Test(report, a_plot_leaves_out_what_its_axes_cannot_show)
