@@ -2,22 +2,10 @@
  * good unless the target pool frees it: that takes a run of idle frames, and a next use that writes. */
 #include "sim/engine/footprint.h"
 
+#include "sim/trace/box.h"
 #include "sim/trace/uses.h"
 
 #include <math.h>
-
-static double unpadded_bytes(const struct gm_resource *resource)
-{
-    const struct gm_format *format = resource->format;
-    if (!format)
-        return (double)resource->size_bytes;
-    double elements = 0;
-    for (uint32_t mip = 0; mip < resource->mips; mip++)
-        elements += ceil((double)gm_mip_extent_px(resource->width_px, mip) / format->element_width_px) *
-                    ceil((double)gm_mip_extent_px(resource->height_px, mip) / format->element_height_px) *
-                    gm_mip_extent_px(resource->layers, resource->volume ? mip : 0);
-    return elements * resource->samples * (format->element_bytes + format->stencil_plane_bytes);
-}
 
 static double resource_bytes(const struct gm_pipeline_config *config, const struct gm_layout *layout,
                              uint32_t index)
@@ -29,7 +17,7 @@ static double resource_bytes(const struct gm_pipeline_config *config, const stru
     /* Padding to whole cells and chunks is a part of line granularity. */
     double data_bytes = config->common.line_granularity
                             ? (double)(planes[0].size_bytes + planes[1].size_bytes)
-                            : unpadded_bytes(resource);
+                            : (double)gm_resource_bytes(resource);
     return data_bytes + (double)(planes[0].metadata_bytes + planes[1].metadata_bytes);
 }
 
@@ -85,9 +73,8 @@ struct pool {
 
 static struct heap *heap_of(const struct gm_trace *trace, struct heap *heaps, uint32_t resource)
 {
-    while (trace->resources[resource].alias != GM_NONE)
-        resource = trace->resources[resource].alias;
-    return &heaps[resource];
+    uint32_t alias = trace->resources[resource].alias;
+    return &heaps[alias == GM_NONE ? resource : alias];
 }
 
 static uint32_t first_entry_after_idling(const struct pool *pool, uint32_t idle_from)

@@ -57,13 +57,18 @@ static void add_counts(struct gm_memory_counts *sum, const struct gm_memory_coun
     }
 }
 
-static bool caches_are_warm(const struct gm_head *head, const struct gm_cache_config *caches)
+static bool caches_are_warm(const struct gm_head *head, const struct gm_cache_config *caches,
+                            bool past_first_frame)
 {
     uint64_t cold_bytes = 0;
-    for (int level = 0; level < GM_CACHE_COUNT; level++)
-        if (isnan(caches[level].hit_rate) &&
-            head->counts.caches[level].filled_bytes < TURNOVERS * caches[level].size_bytes)
+    for (int level = 0; level < GM_CACHE_COUNT; level++) {
+        const struct gm_cache_counts *counts = &head->counts.caches[level];
+        /* A model may have no use for a unit's cache at all, as a tiler has none for the depth cache. */
+        bool unused = past_first_frame && level < GM_LEVEL_L2 && !counts->accesses;
+        if (isnan(caches[level].hit_rate) && !unused &&
+            counts->filled_bytes < TURNOVERS * caches[level].size_bytes)
             cold_bytes += caches[level].size_bytes;
+    }
     return 2 * (double)cold_bytes <= NEGLIGIBLE_SHARE * (double)head->dram_bytes;
 }
 
@@ -101,7 +106,7 @@ void gm_tally_step(struct gm_tally *tally, const struct gm_cache_config *caches,
     if (tally->window.start == GM_NOT_YET_KNOWN) {
         extend_head(tally, step, deeds, dram);
         if (position + 1 == schedule->loop_steps ||
-            (tally->head.has_pass && caches_are_warm(&tally->head, caches)))
+            (tally->head.has_pass && caches_are_warm(&tally->head, caches, step->frame_number > 0)))
             tally->window = (struct gm_window){position + 1, position + 1 + schedule->loop_steps};
     } else if (gm_window_holds(tally->window, position)) {
         struct gm_command_tally *command = &tally->commands[step->command];
