@@ -55,6 +55,17 @@ static struct point crossing(struct point in, double in_distance, struct point o
                           in.z * in_share + out.z * out_share, in.w * in_share + out.w * out_share};
 }
 
+/* Cutting a huge edge cancels nearly all digits of the coordinate that the plane fixes, so it is set anew. */
+static struct point onto_plane(const struct gm_draw_state *state, enum plane plane, struct point point)
+{
+    double guard_px = plane == PLANE_LEFT || plane == PLANE_TOP ? GM_GUARD_MIN_PX : GM_GUARD_MAX_PX;
+    if (plane == PLANE_LEFT || plane == PLANE_RIGHT)
+        point.x = (guard_px - state->offset[0]) / state->scale[0] * point.w;
+    else if (plane == PLANE_TOP || plane == PLANE_BOTTOM)
+        point.y = (guard_px - state->offset[1]) / state->scale[1] * point.w;
+    return point;
+}
+
 static void add_point(struct polygon *polygon, struct point point)
 {
     if (polygon->count < GM_MAX_CORNERS)
@@ -83,7 +94,8 @@ static void clip_to_plane(const struct gm_draw_state *state, enum plane plane, s
         if (inside == (distances[next] >= 0) || (whole.count == 2 && next == 0))
             continue;
         uint32_t in = inside ? index : next, out = inside ? next : index;
-        add_point(polygon, crossing(whole.points[in], distances[in], whole.points[out], distances[out]));
+        struct point cut = crossing(whole.points[in], distances[in], whole.points[out], distances[out]);
+        add_point(polygon, onto_plane(state, plane, cut));
     }
 }
 

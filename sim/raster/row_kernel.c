@@ -190,7 +190,7 @@ GM_INLINE void draw_cell(const struct gm_row *row, const struct shape *shape, ui
     uint32_t blocks = gm_nonzero(totals.any.covered);
     if (!blocks)
         return;
-    if ((row->work->needs & GM_NEED_UNCULLED) && state->writes_depth && state->opacity != GM_OPAQUE)
+    if ((row->work->needs & GM_NEED_UNCULLED) && state->ends_coarse_depth)
         gm_settle(row, cell_x, blocks);
     test_cell(row, shape, cell_x, covered, samples, &totals);
     add_fragment(row, shape, cell_x, samples, &totals);

@@ -118,12 +118,17 @@ static void prepare_effects(struct gm_draw_state *state, struct gm_color_use col
     state->coarse_test = state->tests_depth && !draw->depth_export && !writes_stencil;
 }
 
+static uint32_t colors_of(const struct gm_draw_state *state)
+{
+    return state->written_slots & ((1U << GM_MAX_COLORS) - 1);
+}
+
 /* From the last draw back, a group lasts while draws write no attachment that its last one does not. */
 static void group_for_hiding(struct gm_draw_state *states, uint32_t count)
 {
     uint32_t group = 0, group_colors = 0;
     for (struct gm_draw_state *state = states + count; state-- > states;) {
-        uint32_t colors = state->written_slots & ((1U << GM_MAX_COLORS) - 1);
+        uint32_t colors = colors_of(state);
         if (colors & ~group_colors) {
             group++;
             group_colors = colors;
@@ -148,9 +153,14 @@ static enum gm_compare allow_coarse_culling(struct gm_draw_state *states, uint32
     if (directions != GM_LESS && directions != GM_GREATER)
         return GM_NEVER;
 
-    for (struct gm_draw_state *state = states; state < states + count; state++)
+    uint32_t colors_so_far = 0;
+    for (struct gm_draw_state *state = states; state < states + count; state++) {
+        colors_so_far |= colors_of(state);
         state->coarse_cull =
             state->coarse_test && !state->draw->stores.count && !(direction_of(state) & ~directions);
+        state->ends_coarse_depth =
+            state->writes_depth && (state->opacity != GM_OPAQUE || colors_of(state) != colors_so_far);
+    }
     return directions;
 }
 

@@ -68,9 +68,10 @@ struct gm_draw_state {
 
     uint32_t read_slots, written_slots; /* a bit for each GM_SLOT */
     enum gm_opacity opacity;
-    uint32_t hiding_group; /* only draws of one group hide each other */
-    bool coarse_test;      /* a range of depths may reject its fragments */
-    bool coarse_cull;      /* and so may the depths that the pass ends with */
+    uint32_t hiding_group;  /* only draws of one group hide each other */
+    bool coarse_test;       /* a range of depths may reject its fragments */
+    bool ends_coarse_depth; /* it writes depth, yet what lies under it may show */
+    bool coarse_cull;       /* and so may the depths that the pass ends with */
 };
 
 /* Fills states[] for each draw. Returns GM_LESS or GM_GREATER if opaque draws move depth only that way, else
