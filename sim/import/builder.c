@@ -1,0 +1,136 @@
+#include "sim/import/builder.h"
+
+static int compare_texts(const void *a, const void *b, void *unused G_GNUC_UNUSED)
+{
+    return strcmp(a, b);
+}
+
+void gm_builder_init(struct gm_builder *builder, const struct gm_import_options *options)
+{
+    *builder = (struct gm_builder){
+        .trace = gm_trace_new(options->name),
+        .options = options,
+        .objects = gm_id_table_new(gm_object_free),
+        .used = g_ptr_array_new(),
+        .resources = g_array_new(false, false, sizeof(struct gm_resource)),
+        .commands = g_array_new(false, false, sizeof(struct gm_command)),
+        .frames = g_array_new(false, false, sizeof(struct gm_frame)),
+        .draws = g_array_new(false, false, sizeof(struct gm_draw)),
+        .names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+        .notes = g_tree_new_full(compare_texts, NULL, g_free, NULL),
+        .marker = "",
+    };
+    builder->where.file = builder->trace->path;
+    builder->trace->captured = true;
+}
+
+void gm_builder_clear(struct gm_builder *builder)
+{
+    g_clear_pointer(&builder->trace, gm_trace_free);
+    g_hash_table_unref(builder->objects);
+    g_ptr_array_unref(builder->used);
+    g_array_unref(builder->resources);
+    g_array_unref(builder->commands);
+    g_array_unref(builder->frames);
+    g_array_unref(builder->draws);
+    g_hash_table_unref(builder->names);
+    g_tree_unref(builder->notes);
+}
+
+void gm_builder_note(struct gm_builder *builder, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    g_tree_replace(builder->notes, text,
+                   GUINT_TO_POINTER(GPOINTER_TO_UINT(g_tree_lookup(builder->notes, text)) + 1));
+}
+
+/* Debug names are any text; a trace's names are short and on one line. */
+static char *tidy_name(const char *name)
+{
+    enum { MAX_NAME_CHARACTERS = 80 };
+    char *tidy = g_utf8_substring(name, 0, MIN(g_utf8_strlen(name, -1), MAX_NAME_CHARACTERS));
+    for (char *c = tidy; *c; c++)
+        if (g_ascii_iscntrl(*c))
+            *c = ' ';
+    return g_strstrip(tidy);
+}
+
+const char *gm_builder_unique_name(struct gm_builder *builder, const char *space, const char *name)
+{
+    g_autofree char *tidy = tidy_name(name);
+    const char *stem = *tidy ? tidy : space;
+    g_autofree char *first = g_strdup_printf("%s:%s", space, stem);
+    char *key = g_strdup(first);
+    uint32_t number = GPOINTER_TO_UINT(g_hash_table_lookup(builder->names, first));
+    while (g_hash_table_contains(builder->names, key)) {
+        g_free(key);
+        key = g_strdup_printf("%s #%u", first, ++number);
+    }
+    const char *unique = gm_trace_string(builder->trace, key + strlen(space) + 1);
+    g_hash_table_insert(builder->names, key, GUINT_TO_POINTER(1));
+    g_hash_table_insert(builder->names, g_strdup(first), GUINT_TO_POINTER(MAX(number, 1)));
+    return unique;
+}
+
+struct gm_command *gm_builder_command(struct gm_builder *builder, enum gm_command_kind kind, const char *name)
+{
+    gm_end_pass(builder);
+    struct gm_command command = {
+        .kind = kind, .name = name, .where = builder->where, .event = builder->event};
+    g_array_append_val(builder->commands, command);
+    builder->trace->commands = (struct gm_command *)builder->commands->data;
+    builder->trace->command_count = builder->commands->len;
+    builder->split_by = NULL;
+    return &builder->trace->commands[builder->commands->len - 1];
+}
+
+void gm_builder_end_frame(struct gm_builder *builder)
+{
+    gm_end_pass(builder);
+    struct gm_frame frame = gm_default_frame();
+    if (builder->frames->len) {
+        const struct gm_frame *last =
+            &g_array_index(builder->frames, struct gm_frame, builder->frames->len - 1);
+        frame.first_command = last->first_command + last->command_count;
+    }
+    frame.command_count = builder->commands->len - frame.first_command;
+    if (frame.command_count)
+        g_array_append_val(builder->frames, frame);
+    builder->trace->frames = (struct gm_frame *)builder->frames->data;
+    builder->trace->frame_count = builder->frames->len;
+}
+
+static void *keep_array(struct gm_trace *trace, GArray *array)
+{
+    size_t element_bytes = g_array_get_element_size(array);
+    void *copy = gm_trace_alloc(trace, array->len, element_bytes);
+    return array->len ? memcpy(copy, array->data, array->len * element_bytes) : copy;
+}
+
+static gboolean keep_note(void *text, void *count, void *context)
+{
+    struct gm_trace *trace = context;
+    g_autofree char *note = g_strdup_printf("%s: %u", (const char *)text, GPOINTER_TO_UINT(count));
+    trace->notes[trace->note_count++] = gm_trace_string(trace, note);
+    return false;
+}
+
+struct gm_trace *gm_builder_finish(struct gm_builder *builder, GError **error)
+{
+    struct gm_trace *trace = builder->trace;
+    gm_builder_end_frame(builder);
+    if (!trace->frame_count) {
+        gm_fail(error, (struct gm_where){trace->path, 0}, "the capture has no GPU work to import");
+        return NULL;
+    }
+    gm_find_aliases(builder);
+    trace->resources = keep_array(trace, builder->resources);
+    trace->commands = keep_array(trace, builder->commands);
+    trace->frames = keep_array(trace, builder->frames);
+    trace->notes = gm_trace_alloc(trace, (size_t)g_tree_nnodes(builder->notes), sizeof *trace->notes);
+    g_tree_foreach(builder->notes, keep_note, trace);
+    return g_steal_pointer(&builder->trace);
+}

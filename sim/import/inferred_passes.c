@@ -1,0 +1,162 @@
+/* Passes and their actions for OpenGL and Direct3D, found as a tiling driver finds them.
+ *
+ * A pass is a run of draws and clears with the same attachments. A clear of a whole attachment before its
+ * first use is its load action. */
+#include "sim/import/renderdoc.h"
+#include "sim/trace/uses.h"
+
+struct gm_view gm_read_view(struct gm_builder *builder, const json_t *view)
+{
+    return gm_use_view(builder, gm_fact_u64(view, GM_VIEW_RESOURCE),
+                       (uint32_t)MAX(gm_fact_i32(view, "mipLevel|firstMip"), 0),
+                       (uint32_t)MAX(gm_fact_i32(view, "slice|firstSlice"), 0),
+                       gm_fact_u32(view, "numSlices"));
+}
+
+struct gm_attachment *gm_find_attachment(struct gm_pass *pass, struct gm_view view)
+{
+    for (uint32_t slot = 0; view.resource != GM_NONE && slot <= pass->color_count; slot++)
+        if (gm_same_image(gm_slot_of(pass, slot)->view, view))
+            return gm_slot_of(pass, slot);
+    return NULL;
+}
+
+static bool same_attachments(const struct gm_pass *a, const struct gm_pass *b)
+{
+    bool same = a->color_count == b->color_count && gm_same_image(a->depth.view, b->depth.view);
+    for (uint32_t color = 0; same && color < a->color_count; color++)
+        same = gm_same_image(a->colors[color].view, b->colors[color].view);
+    return same;
+}
+
+/* Takes over the clears that passes without draws have just made of this attachment. */
+static void adopt_clears(struct gm_trace *trace, struct gm_attachment *attachment)
+{
+    enum { LOOK_BACK = 64 };
+    for (uint32_t i = trace->command_count; i-- > 0 && trace->command_count - i < LOOK_BACK;) {
+        if (trace->commands[i].kind != GM_COMMAND_PASS || trace->commands[i].pass.draw_count)
+            return;
+        struct gm_attachment *cleared = gm_find_attachment(&trace->commands[i].pass, attachment->view);
+        if (!cleared || cleared->view.layer_count != attachment->view.layer_count)
+            continue;
+        if (attachment->load == GM_LOAD_LOAD) {
+            attachment->load = cleared->load;
+            attachment->clear_depth = cleared->clear_depth;
+        }
+        if (attachment->stencil_load == GM_LOAD_LOAD) {
+            attachment->stencil_load = cleared->stencil_load;
+            attachment->clear_stencil = cleared->clear_stencil;
+        }
+        cleared->load = cleared->stencil_load = GM_LOAD_LOAD;
+    }
+}
+
+bool gm_draw_to(struct gm_renderdoc *reader, const struct gm_pass *attachments)
+{
+    struct gm_builder *builder = &reader->builder;
+    struct gm_pass *pass = &builder->pass.pass;
+    if (builder->in_pass && same_attachments(pass, attachments))
+        return true;
+    if (!gm_begin_pass(builder, attachments))
+        return false;
+    for (uint32_t slot = 0; slot <= pass->color_count; slot++)
+        adopt_clears(builder->trace, gm_slot_of(pass, slot));
+    return true;
+}
+
+/* OpenGL's common state lacks the layer count that its framebuffer has. */
+static struct gm_view bound_view(struct gm_builder *builder, const json_t *state, const json_t *view,
+                                 const json_t *in_framebuffer)
+{
+    struct gm_view bound = gm_read_view(builder, view);
+    if (gm_fact(state, "fixed.drawFBO") &&
+        (bound.resource == GM_NONE ||
+         gm_fact_u64(in_framebuffer, GM_VIEW_RESOURCE) == gm_fact_u64(view, GM_VIEW_RESOURCE)))
+        return gm_read_view(builder, in_framebuffer);
+    return bound;
+}
+
+bool gm_draw_to_bound_targets(struct gm_renderdoc *reader, const json_t *state)
+{
+    struct gm_builder *builder = &reader->builder;
+    const json_t *framebuffer = gm_fact(state, "fixed.drawFBO");
+    struct gm_pass pass = gm_empty_pass();
+    uint8_t color_of_output[GM_MAX_COLORS];
+    for (uint32_t output = 0; output < GM_MAX_COLORS; output++) {
+        uint32_t number = gm_fact_u32(json_array_get(gm_fact(framebuffer, "drawBuffers"), output), "");
+        struct gm_attachment color = gm_default_attachment(GM_NONE);
+        color.view = bound_view(builder, state, json_array_get(gm_fact(state, "colors"), output),
+                                json_array_get(gm_fact(framebuffer, "colors"), number));
+        color_of_output[output] =
+            (uint8_t)(color.view.resource == GM_NONE ? GM_MAX_COLORS : pass.color_count);
+        if (color.view.resource != GM_NONE)
+            pass.colors[pass.color_count++] = color;
+    }
+    const char *aspect = gm_fact_u64(framebuffer, "depth.resource|depth.resourceId") ? "depth" : "stencil";
+    pass.depth.view = bound_view(builder, state, gm_fact(state, "depth"), gm_fact(framebuffer, aspect));
+    if (!gm_draw_to(reader, &pass))
+        return false;
+    memcpy(builder->color_of_output, color_of_output, sizeof color_of_output);
+    return true;
+}
+
+struct gm_touched gm_touched_by(const struct gm_draw *draws, uint32_t count)
+{
+    struct gm_touched touches = {0};
+    for (const struct gm_draw *draw = draws; count--; draw++) {
+        touches.colors |= draw->writes;
+        touches.depth |= draw->depth_write || gm_draw_reads_depth(draw);
+        touches.depth_written |= draw->depth_write;
+        touches.stencil |= gm_draw_writes_stencil(draw) || gm_draw_reads_stencil(draw);
+        touches.stencil_written |= gm_draw_writes_stencil(draw);
+    }
+    return touches;
+}
+
+void gm_clear_in_pass(struct gm_builder *builder, struct gm_clear clear)
+{
+    struct gm_pass *pass = &builder->pass.pass;
+    struct gm_rect cleared = gm_rect_overlap(clear.rect, pass->area);
+    bool whole = cleared.width_px == pass->area.width_px && cleared.height_px == pass->area.height_px;
+    struct gm_touched before =
+        gm_touched_by((const struct gm_draw *)builder->draws->data, builder->draws->len);
+    uint8_t masks_left = 0;
+    for (uint32_t color = 0; color < pass->color_count; color++) {
+        const struct gm_format *format = builder->trace->resources[pass->colors[color].view.resource].format;
+        uint32_t channels = (1U << strnlen((const char *)format->channel_bits, 4)) - 1;
+        if (whole && !(before.colors >> color & 1) && (clear.color_mask[color] & channels) == channels) {
+            pass->colors[color].load = pass->colors[color].stencil_load = GM_LOAD_CLEAR;
+            clear.color_mask[color] = 0;
+        }
+        masks_left |= clear.color_mask[color];
+    }
+    const struct gm_format *format =
+        builder->has_depth ? builder->trace->resources[pass->depth.view.resource].format : NULL;
+    clear.depth &= format && format->depth_bits;
+    clear.stencil_mask &= format && format->stencil_bits ? UINT8_MAX : 0;
+    if (whole && clear.depth && !before.depth) {
+        pass->depth.load = GM_LOAD_CLEAR;
+        pass->depth.clear_depth = CLAMP(clear.depth_value, 0, 1);
+        clear.depth = false;
+    }
+    if (whole && clear.stencil_mask == UINT8_MAX && !before.stencil) {
+        pass->depth.stencil_load = GM_LOAD_CLEAR;
+        pass->depth.clear_stencil = clear.stencil_value;
+        clear.stencil_mask = 0;
+    }
+    clear.layer_count = pass->layers;
+    if (masks_left || clear.depth || clear.stencil_mask)
+        gm_add_clear_draw(builder, &clear);
+}
+
+void gm_invalidate(struct gm_renderdoc *reader, uint32_t resource, bool depth, bool stencil)
+{
+    struct gm_builder *builder = &reader->builder;
+    /* Invalidating what the open pass has drawn ends it; before its first draw, it only spares a load. */
+    for (uint32_t slot = 0; builder->in_pass && slot <= builder->pass.pass.color_count; slot++)
+        if (gm_slot_of(&builder->pass.pass, slot)->view.resource == resource && builder->draws->len)
+            gm_end_pass(builder);
+    struct gm_invalidation invalidation = {resource, builder->commands->len, depth, stencil};
+    if (resource != GM_NONE)
+        g_array_append_val(reader->invalidations, invalidation);
+}

@@ -1,0 +1,349 @@
+/* One walk over the tokens of the entry point, entering the functions that it calls. Both sides of every
+ * branch are taken, and a variable that is assigned twice is made from both values. */
+#include "sim/import/shader.h"
+
+#include "sim/import/shader_text.h"
+
+enum { MAX_DEPTH = 200, MAX_STEPS = 1 << 22, MAX_ARGUMENTS = 16 };
+
+struct walk {
+    struct gm_shader *shader;
+    const char *const *tokens;
+    uint32_t count, next, depth, steps;
+    GHashTable *functions; /* by name: a list of the places of their parameter lists */
+    GHashTable *globals, *locals;
+    struct gm_origin returned;
+};
+
+static const char *token_at(const struct walk *walk, uint32_t place)
+{
+    return place < walk->count && walk->steps < MAX_STEPS ? walk->tokens[place] : "";
+}
+
+static bool is_one_of(const char *token, const char *characters)
+{
+    return *token && strchr(characters, *token);
+}
+
+static bool starts_with_any(const char *token, const char *prefixes)
+{
+    for (size_t length; (length = strcspn(prefixes, " ")); prefixes += length + (prefixes[length] == ' '))
+        if (!strncmp(token, prefixes, length))
+            return true;
+    return false;
+}
+
+static void merge(struct gm_origin *into, struct gm_origin other)
+{
+    into->inputs |= other.inputs;
+    into->resources |= other.resources;
+    into->components |= other.components;
+    into->pixel_position |= other.pixel_position;
+    into->sampled |= other.sampled;
+    into->shifted |= other.shifted;
+    into->scaled |= other.scaled;
+    into->divided |= other.divided;
+}
+
+static struct gm_origin *find(const struct walk *walk, const char *name)
+{
+    struct gm_origin *local = g_hash_table_lookup(walk->locals, name);
+    return local ? local : g_hash_table_lookup(walk->globals, name);
+}
+
+static void set(GHashTable *scope, const char *name, struct gm_origin value)
+{
+    g_hash_table_insert(scope, g_strdup(name), g_memdup2(&value, sizeof value));
+}
+
+static GHashTable *new_scope(void)
+{
+    return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+}
+
+static void mark_written(struct walk *walk, uint64_t resources)
+{
+    for (; resources; resources &= resources - 1)
+        walk->shader->accesses[__builtin_ctzll(resources)].written = true;
+}
+
+static struct gm_origin expression(struct walk *walk);
+
+/* Runs up to the bracket that closes the one just taken, and past it. */
+static struct gm_origin enclosed(struct walk *walk, struct gm_origin *parts, uint32_t *part_count)
+{
+    struct gm_origin all = {0};
+    for (const char *token = ","; is_one_of(token, ",;"); token = token_at(walk, walk->next++)) {
+        struct gm_origin part = expression(walk);
+        merge(&all, part);
+        if (parts && *part_count < MAX_ARGUMENTS)
+            parts[(*part_count)++] = part;
+    }
+    return all;
+}
+
+/* A parameter's name is the last word of its declaration. */
+static struct gm_origin enter(struct walk *walk, uint32_t place, const struct gm_origin *arguments,
+                              uint32_t count)
+{
+    struct walk caller = *walk;
+    walk->locals = new_scope();
+    walk->returned = (struct gm_origin){0};
+    for (uint32_t index = 0; *token_at(walk, place) && *token_at(walk, place) != '{'; place++) {
+        const char *token = token_at(walk, place);
+        index += *token == ',';
+        if (gm_is_word(token) && is_one_of(token_at(walk, place + 1), ",)[") && index < count)
+            set(walk->locals, token, arguments[index]);
+    }
+    walk->next = place + 1;
+    enclosed(walk, NULL, NULL);
+    struct gm_origin result = walk->returned;
+    g_hash_table_unref(walk->locals);
+    caller.steps = walk->steps;
+    *walk = caller;
+    return result;
+}
+
+/* The resource and the coordinates come in either order, with perhaps a sampler between. */
+static struct gm_origin read_texture(struct walk *walk, const char *name, const struct gm_origin *arguments,
+                                     uint32_t count, uint64_t resources)
+{
+    uint32_t first = 0;
+    while (first + 1 < count && arguments[first].resources && (!first || !arguments[first].inputs))
+        first++;
+    for (; resources; resources &= resources - 1) {
+        struct gm_shader_access *access = &walk->shader->accesses[__builtin_ctzll(resources)];
+        merge(&access->coordinates, arguments[first]);
+        /* Only an input attachment is read like this at constant coordinates, which count from its pixel. */
+        access->coordinates.pixel_position |= g_str_equal(name, "ImageRead") && !arguments[first].inputs;
+        access->coordinates.shifted |= strstr(name, "Offset") || strstr(name, "ather");
+        access->read_count++;
+        access->filtered |=
+            !starts_with_any(name, "texelFetch imageLoad subpassLoad ImageFetch ImageRead ld");
+        access->projective |= strstr(name, "Proj") != NULL;
+    }
+    return (struct gm_origin){.sampled = true};
+}
+
+static struct gm_origin call(struct walk *walk, const char *name)
+{
+    struct gm_origin arguments[MAX_ARGUMENTS];
+    uint32_t count = 0;
+    struct gm_origin all = enclosed(walk, arguments, &count);
+    const GSList *overloads = g_hash_table_lookup(walk->functions, name);
+    if (overloads) {
+        struct gm_origin result = {0};
+        for (; overloads && walk->depth < MAX_DEPTH / 2; overloads = overloads->next)
+            merge(&result, enter(walk, GPOINTER_TO_UINT(overloads->data), arguments, count));
+        return result;
+    }
+    if (starts_with_any(name, "textureSize textureQuery imageSize ImageQuery resinfo if while for switch"))
+        return (struct gm_origin){0};
+    if (starts_with_any(name, "imageStore imageAtomic atomic ImageWrite Atomic store_ imm_atomic")) {
+        mark_written(walk, all.resources);
+        return (struct gm_origin){0};
+    }
+    if (all.resources && starts_with_any(name, "tex shadow imageLoad subpassLoad ImageSample ImageFetch "
+                                               "ImageRead ImageGather ImageDref sample_ gather ld"))
+        return read_texture(walk, name, arguments, count, all.resources);
+    bool copies = starts_with_any(name, "vec ivec uvec float int uint Bitcast Composite Convert Copy "
+                                        "VectorShuffle sampler SampledImage Image mov fto");
+    all.shifted |= g_str_equal(name, "add");
+    all.scaled |= !copies && !g_str_equal(name, "add") && (all.inputs || all.pixel_position);
+    return all;
+}
+
+static uint8_t swizzle_of(const char *member)
+{
+    static const char letters[] = "xyzwrgbastpq";
+    uint8_t components = 0;
+    if (strlen(member) > 4 || strspn(member, letters) != strlen(member))
+        return 0;
+    for (; *member; member++)
+        components |= (uint8_t)(1 << (strchr(letters, *member) - letters) % 4);
+    return components;
+}
+
+static void take_members(struct walk *walk, struct gm_origin *value)
+{
+    while (is_one_of(token_at(walk, walk->next), ".[")) {
+        if (*token_at(walk, walk->next++) == '[') {
+            enclosed(walk, NULL, NULL);
+            continue;
+        }
+        const char *member = token_at(walk, walk->next);
+        const struct gm_origin *in_block = g_hash_table_lookup(walk->globals, member);
+        if (!gm_is_word(member) || *token_at(walk, walk->next + 1) == '(')
+            return;
+        walk->next++;
+        if (value->inputs && !value->components)
+            value->components = swizzle_of(member);
+        else if (in_block && !value->inputs && !value->resources && !swizzle_of(member))
+            *value = *in_block;
+    }
+}
+
+static void assign(struct walk *walk, const char *name, bool declares)
+{
+    char operation = *token_at(walk, walk->next++);
+    struct gm_origin value = expression(walk), *variable = find(walk, name);
+    bool stores = variable && variable->resources && !value.resources;
+    if (stores && (!declares || g_hash_table_contains(walk->globals, name))) {
+        mark_written(walk, variable->resources);
+    } else if (declares || !variable) {
+        set(walk->locals, name, value);
+    } else {
+        merge(variable, value);
+        variable->shifted |= operation == '+' || operation == '-';
+        variable->scaled |= operation == '*' || operation == '/';
+        variable->divided |= operation == '/';
+    }
+}
+
+static bool is_assignment(const char *token)
+{
+    return g_str_equal(token, "=") || (is_one_of(token, "+-*/|&") && token[1] == '=');
+}
+
+static struct gm_origin operand(struct walk *walk)
+{
+    const char *before = token_at(walk, walk->next - 1), *token = token_at(walk, walk->next++);
+    struct gm_origin value = {0};
+    walk->shader->discards |=
+        g_str_equal(token, "discard") || g_str_equal(token, "Kill") ||
+        starts_with_any(token, "discard_nz discard_z DemoteToHelper TerminateInvocation");
+    if (g_str_equal(token, "return")) {
+        value = expression(walk);
+        merge(&walk->returned, value);
+        return value;
+    }
+    if (is_one_of(token, "([{")) {
+        value = enclosed(walk, NULL, NULL);
+        if (*token == '{')
+            return value;
+    } else if (gm_is_word(token) && *token_at(walk, walk->next) == '(') {
+        walk->next++;
+        value = call(walk, token);
+    } else if (find(walk, token)) {
+        value = *find(walk, token);
+        if (value.resources)
+            walk->shader->accesses[__builtin_ctzll(value.resources)].mentioned = true;
+    }
+    take_members(walk, &value);
+    if (gm_is_word(token) && is_assignment(token_at(walk, walk->next))) {
+        walk->shader->exports_depth |= starts_with_any(token, "gl_FragDepth oDepth");
+        assign(walk, token, gm_is_word(before) && !g_str_equal(before, "else"));
+    }
+    return value;
+}
+
+/* Runs up to a comma, a semicolon or a closing bracket. An operator marks the operands on its two sides. */
+static struct gm_origin expression(struct walk *walk)
+{
+    struct gm_origin all = {0};
+    bool after_operand = false;
+    char operation = 0;
+    if (++walk->depth > MAX_DEPTH)
+        walk->steps = MAX_STEPS;
+    for (const char *token; *(token = token_at(walk, walk->next)) && !is_one_of(token, ",;)]}");
+         walk->steps++) {
+        if (!g_ascii_isalnum(*token) && !is_one_of(token, "_([{")) {
+            operation = after_operand ? *token : operation;
+            after_operand = false;
+            walk->next++;
+            continue;
+        }
+        struct gm_origin value = operand(walk);
+        const char sides[] = {*token_at(walk, walk->next), operation, 0};
+        if (value.inputs || value.pixel_position) {
+            value.shifted |= strpbrk(sides, "+-") != NULL;
+            value.scaled |= strpbrk(sides, "*/%") != NULL;
+            value.divided |= operation == '/';
+        }
+        merge(&all, value);
+        after_operand = true;
+        operation = 0;
+    }
+    walk->depth--;
+    return all;
+}
+
+static void find_functions(struct walk *walk)
+{
+    uint32_t depth = 0, parameters = 0;
+    for (uint32_t place = 1; place < walk->count; place++) {
+        const char *token = walk->tokens[place];
+        if (*token == '(' && !depth)
+            parameters = place;
+        if (*token == '{' && !depth && parameters && *walk->tokens[place - 1] == ')') {
+            const char *name = walk->tokens[parameters - 1];
+            GSList *overloads = g_hash_table_lookup(walk->functions, name);
+            g_hash_table_steal(walk->functions, name);
+            g_hash_table_insert(walk->functions, (char *)name,
+                                g_slist_prepend(overloads, GUINT_TO_POINTER(parameters)));
+        }
+        depth += is_one_of(token, "({");
+        depth -= depth && is_one_of(token, ")}");
+    }
+}
+
+/* Reflection gives "block.member[2]" where the text has `member`. */
+static void name_global(struct walk *walk, const char *name, struct gm_origin origin)
+{
+    const char *member = strrchr(name, '.') ? strrchr(name, '.') + 1 : name;
+    g_autofree char *word = g_strndup(member, strcspn(member, "["));
+    if (!g_hash_table_contains(walk->globals, word))
+        set(walk->globals, word, origin);
+    merge(g_hash_table_lookup(walk->globals, word), origin);
+}
+
+static void name_globals(struct walk *walk, const json_t *record, bool dxbc)
+{
+    name_global(walk, "gl_FragCoord", (struct gm_origin){.pixel_position = true});
+    GM_EACH_FACT(input, record, "inputSignature")
+    {
+        g_autofree char *numbered = g_strdup_printf("v%u", gm_fact_u32(input, "regIndex"));
+        struct gm_origin origin = {.pixel_position =
+                                       g_str_equal(gm_fact_text(input, "systemValue"), "Position")};
+        if (!origin.pixel_position && input_index < GM_SHADER_MAX_NAMES)
+            origin.inputs = UINT64_C(1) << input_index;
+        name_global(walk, dxbc ? numbered : gm_fact_text(input, "varName"), origin);
+    }
+    uint32_t index = 0;
+    for (uint32_t writable = 0; writable < 2; writable++)
+        GM_EACH_FACT(resource, record, writable ? "readWriteResources" : "readOnlyResources")
+    if (index < GM_SHADER_MAX_NAMES)
+        name_global(walk, gm_fact_text(resource, "name"),
+                    (struct gm_origin){.resources = UINT64_C(1) << index++});
+}
+
+static const char *entry_point(const struct walk *walk)
+{
+    for (uint32_t place = 0; place < walk->count; place++)
+        if (g_str_equal(walk->tokens[place], "EntryPoint"))
+            return token_at(walk, place + 4);
+    return "main";
+}
+
+void gm_analyse_shader(const json_t *record, struct gm_shader *shader)
+{
+    const char *text = gm_fact_text(record, "source|disassembly");
+    bool dxbc = !gm_fact(record, "source") && strstr(text, "dcl_");
+    g_autofree char *translated = dxbc ? gm_dxbc_as_function(text) : NULL;
+    g_autoptr(GPtrArray) tokens = gm_shader_tokens(dxbc ? translated : text);
+    g_autoptr(GHashTable) functions =
+        g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_slist_free);
+    g_autoptr(GHashTable) globals = new_scope();
+    struct walk walk = {shader, (const char *const *)tokens->pdata, tokens->len, .functions = functions,
+                        .globals = globals};
+    *shader = (struct gm_shader){0};
+    name_globals(&walk, record, dxbc);
+    find_functions(&walk);
+    const GSList *entry = g_hash_table_lookup(functions, entry_point(&walk));
+    if (entry)
+        enter(&walk, GPOINTER_TO_UINT(entry->data), NULL, 0);
+    if (!entry || walk.steps >= MAX_STEPS)
+        *shader = (struct gm_shader){.discards = strstr(text, "iscard") || strstr(text, "Kill")};
+    GM_EACH_FACT(output, record, "outputSignature")
+    shader->exports_depth |= g_str_has_prefix(gm_fact_text(output, "systemValue"), "DepthOutput");
+}

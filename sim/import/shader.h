@@ -1,0 +1,35 @@
+/* What a shader's text says about its memory accesses: where each texture's coordinates come from, what it
+ * writes, and whether it can discard. Nothing is run; values are followed through assignments and calls. */
+#ifndef GM_IMPORT_SHADER_H
+#define GM_IMPORT_SHADER_H
+
+#include "sim/import/facts.h"
+
+#define GM_SHADER_MAX_NAMES 64 /* inputs, and resources, past this many are not followed */
+
+/* What a value is made from. */
+struct gm_origin {
+    uint64_t inputs;     /* a bit for each entry of the input signature */
+    uint64_t resources;  /* the value is, or points into, these */
+    uint8_t components;  /* of the inputs, a bit for each of x, y, z, w; 0: all, unswizzled */
+    bool pixel_position; /* gl_FragCoord */
+    bool sampled;        /* something read from a texture */
+    bool shifted, scaled, divided;
+};
+
+struct gm_shader_access {
+    struct gm_origin coordinates; /* of all reads together */
+    uint32_t read_count;
+    bool filtered, projective, written;
+    bool mentioned; /* the text names it, so that what is not seen does not happen */
+};
+
+struct gm_shader {
+    struct gm_shader_access accesses[GM_SHADER_MAX_NAMES]; /* the read-only resources, then the writable */
+    bool discards, exports_depth;
+};
+
+/* From a dump's shader record. */
+void gm_analyse_shader(const json_t *record, struct gm_shader *shader);
+
+#endif

@@ -1,0 +1,153 @@
+/* Vulkan's copies, blits, resolves and clears outside passes. */
+#include "sim/import/vulkan.h"
+
+#define REGIONS "pRegions|Regions"
+#define SOURCE_IMAGE "srcImage"
+#define TARGET_IMAGE "dstImage|destImage"
+#define TARGET_BUFFER "dstBuffer|destBuffer"
+
+/* The second version of each call wraps the arguments of the first in one structure. */
+static const json_t *unwrap(const json_t *args)
+{
+    const char *name;
+    json_t *value;
+    json_object_foreach((json_t *)args, name, value) if (g_str_has_suffix(name, "Info")) return value;
+    return args;
+}
+
+static struct gm_region layers_of(struct gm_vulkan *vulkan, uint64_t id, const json_t *layers,
+                                  const json_t *offset, const json_t *extent)
+{
+    const struct gm_object *image = gm_id_table_get(vulkan->builder->objects, id);
+    bool volume = image && image->resource.volume;
+    return gm_use_region(vulkan->builder, id, gm_fact_u32(layers, "mipLevel"),
+                         volume ? gm_fact_u32(offset, "z") : gm_fact_u32(layers, "baseArrayLayer"),
+                         volume ? gm_fact_u32(extent, "depth|z") : gm_fact_u32(layers, "layerCount"));
+}
+
+static struct gm_region box_of(struct gm_vulkan *vulkan, uint64_t id, const json_t *layers,
+                               const json_t *offset, const json_t *extent)
+{
+    int32_t x_px = gm_fact_i32(offset, "x"), y_px = gm_fact_i32(offset, "y");
+    return gm_region_between(layers_of(vulkan, id, layers, offset, extent), x_px, y_px,
+                             x_px + gm_fact_i32(extent, "width"), y_px + gm_fact_i32(extent, "height"));
+}
+
+static struct gm_region corners_of(struct gm_vulkan *vulkan, uint64_t id, const json_t *layers,
+                                   const json_t *corners)
+{
+    return gm_region_between(layers_of(vulkan, id, layers, gm_fact(corners, "0"), gm_fact(corners, "1")),
+                             gm_fact_i32(corners, "0.x"), gm_fact_i32(corners, "0.y"),
+                             gm_fact_i32(corners, "1.x"), gm_fact_i32(corners, "1.y"));
+}
+
+static struct gm_region range_of(struct gm_vulkan *vulkan, uint64_t id, uint64_t offset_bytes,
+                                 uint64_t size_bytes)
+{
+    return gm_region_range(gm_use_region(vulkan->builder, id, 0, 0, 1), offset_bytes, size_bytes);
+}
+
+static struct gm_transfer with_aspects(struct gm_region from, struct gm_region to, const json_t *subresource)
+{
+    return (struct gm_transfer){.from = from,
+                                .to = to,
+                                .depth = gm_fact_flag(subresource, "aspectMask", "DEPTH", 2),
+                                .stencil = gm_fact_flag(subresource, "aspectMask", "STENCIL", 4)};
+}
+
+static void copy_image(struct gm_vulkan *vulkan, const json_t *wrapped)
+{
+    const json_t *args = unwrap(wrapped);
+    uint64_t source = gm_fact_u64(args, SOURCE_IMAGE), target = gm_fact_u64(args, TARGET_IMAGE);
+    GM_EACH_FACT(region, args, REGIONS)
+    {
+        const json_t *from = gm_fact(region, "srcSubresource"), *to = gm_fact(region, "dstSubresource");
+        const json_t *extent = gm_fact(region, "extent");
+        struct gm_region read = extent ? box_of(vulkan, source, from, gm_fact(region, "srcOffset"), extent)
+                                       : corners_of(vulkan, source, from, gm_fact(region, "srcOffsets"));
+        struct gm_region written = extent ? box_of(vulkan, target, to, gm_fact(region, "dstOffset"), extent)
+                                          : corners_of(vulkan, target, to, gm_fact(region, "dstOffsets"));
+        gm_add_copy(vulkan->builder, with_aspects(read, written, to));
+    }
+}
+
+static void copy_buffer_and_image(struct gm_vulkan *vulkan, const json_t *wrapped)
+{
+    const json_t *args = unwrap(wrapped);
+    bool to_image = gm_fact(args, TARGET_IMAGE);
+    GM_EACH_FACT(region, args, REGIONS)
+    {
+        const json_t *layers = gm_fact(region, "imageSubresource");
+        struct gm_region image = box_of(vulkan, gm_fact_u64(args, SOURCE_IMAGE "|" TARGET_IMAGE), layers,
+                                        gm_fact(region, "imageOffset"), gm_fact(region, "imageExtent"));
+        struct gm_region buffer =
+            range_of(vulkan, gm_fact_u64(args, "srcBuffer|" TARGET_BUFFER),
+                     gm_fact_u64(region, "bufferOffset"), gm_image_region_bytes(vulkan->builder, image));
+        gm_add_copy(vulkan->builder,
+                    to_image ? with_aspects(buffer, image, layers) : with_aspects(image, buffer, layers));
+    }
+}
+
+static void copy_buffer(struct gm_vulkan *vulkan, const json_t *wrapped)
+{
+    const json_t *args = unwrap(wrapped);
+    GM_EACH_FACT(region, args, REGIONS)
+    {
+        uint64_t size_bytes = gm_fact_u64(region, "size");
+        struct gm_region from =
+            range_of(vulkan, gm_fact_u64(args, "srcBuffer"), gm_fact_u64(region, "srcOffset"), size_bytes);
+        struct gm_region to =
+            range_of(vulkan, gm_fact_u64(args, TARGET_BUFFER), gm_fact_u64(region, "dstOffset"), size_bytes);
+        gm_add_copy(vulkan->builder, (struct gm_transfer){.from = from, .to = to});
+    }
+}
+
+static void clear_image(struct gm_vulkan *vulkan, const json_t *args)
+{
+    const json_t *value = gm_fact(args, "DepthStencil|pDepthStencil");
+    GM_EACH_FACT(range, args, "pRanges")
+    {
+        uint32_t first = gm_fact_u32(range, "baseMipLevel");
+        for (uint32_t mip = first; mip - first < gm_fact_u32(range, "levelCount"); mip++) {
+            struct gm_region to =
+                gm_use_region(vulkan->builder, gm_fact_u64(args, "image"), mip,
+                              gm_fact_u32(range, "baseArrayLayer"), gm_fact_u32(range, "layerCount"));
+            if (to.view.resource == GM_NONE || to.view.mip != mip)
+                break;
+            struct gm_transfer clear = with_aspects(to, to, range);
+            clear.clear_depth = gm_fact_float(value, "depth");
+            clear.clear_stencil = (uint8_t)gm_fact_u32(value, "stencil");
+            gm_add_clear(vulkan->builder, clear);
+        }
+    }
+}
+
+static struct gm_region written_range(struct gm_vulkan *vulkan, const json_t *args)
+{
+    return range_of(vulkan, gm_fact_u64(args, TARGET_BUFFER), gm_fact_u64(args, "dstOffset|destOffset"),
+                    gm_fact_u64(args, "size|fillSize|dataSize"));
+}
+
+static void fill_buffer(struct gm_vulkan *vulkan, const json_t *args)
+{
+    gm_add_clear(vulkan->builder, (struct gm_transfer){.to = written_range(vulkan, args)});
+}
+
+static void update_buffer(struct gm_vulkan *vulkan, const json_t *args)
+{
+    gm_add_upload(vulkan->builder, written_range(vulkan, args));
+}
+
+const struct gm_vulkan_call gm_vulkan_transfer_calls[] = {
+    {"CmdCopyImage", copy_image},
+    {"CmdBlitImage", copy_image},
+    {"CmdResolveImage", copy_image},
+    {"CmdCopyBufferToImage", copy_buffer_and_image},
+    {"CmdCopyImageToBuffer", copy_buffer_and_image},
+    {"CmdCopyBuffer", copy_buffer},
+    {"CmdClearColorImage", clear_image},
+    {"CmdClearDepthStencilImage", clear_image},
+    {"CmdFillBuffer", fill_buffer},
+    {"CmdUpdateBuffer", update_buffer},
+    {0},
+};
