@@ -17,6 +17,7 @@
 #define BACKGROUND_MEMORY_PS 20000000
 
 struct gm_dram {
+    const struct gm_dram_controller *controller;
     struct gm_dram_channel *channels;
     uint32_t channel_count, mapping;
     uint32_t interleave_shift, burst_shift, row_shift, bank_shift;
@@ -55,6 +56,7 @@ static struct gm_dram_rules rules_of(const struct gm_dram_config *config, const 
         .refi_ps = gm_ps_of(device->refi_ns),
         .bank_count = (uint32_t)(device->bank_groups * device->banks_per_group),
         .group_mask = (uint32_t)device->bank_groups - 1,
+        .group_banks = UINT64_MAX / ((UINT64_C(1) << (uint32_t)device->bank_groups) - 1),
         .queue_bursts = depth,
         .drain_from_bursts = depth * 4 / 5 + 1,
         .drain_to_bursts = (depth - 1) / 5,
@@ -67,7 +69,9 @@ struct gm_dram *gm_dram_new(const struct gm_dram_config *config)
     struct gm_dram_rules rules = rules_of(config, &device);
     struct gm_dram *dram = g_new(struct gm_dram, 1);
     *dram = (struct gm_dram){
-        .channels = g_new(struct gm_dram_channel, config->channels),
+        .controller = GM_PICK_KERNEL(gm_dram_controller),
+        .channels = g_aligned_alloc(config->channels, sizeof(struct gm_dram_channel),
+                                    _Alignof(struct gm_dram_channel)),
         .channel_count = config->channels,
         .mapping = config->mapping,
         .interleave_shift = shift_of((double)config->interleave_bytes),
@@ -82,15 +86,15 @@ struct gm_dram *gm_dram_new(const struct gm_dram_config *config)
         dram->background.next_ps = 0;
     }
     for (uint32_t i = 0; i < config->channels; i++)
-        gm_dram_channel_init(&dram->channels[i], &rules, i);
+        dram->controller->init(&dram->channels[i], &rules, i);
     return dram;
 }
 
 void gm_dram_free(struct gm_dram *dram)
 {
     for (uint32_t i = 0; i < dram->channel_count; i++)
-        gm_dram_channel_clear(&dram->channels[i]);
-    g_free(dram->channels);
+        g_free(dram->channels[i].all_runs);
+    g_aligned_free(dram->channels);
     g_free(dram);
 }
 
@@ -148,12 +152,8 @@ static inline gm_ps submit_run(struct gm_dram *dram, uint64_t address, int32_t b
     if (!bursts)
         return now_ps;
     struct gm_dram_place place = locate(dram, address);
-    if (ticket) {
-        ticket->channels |= UINT64_C(1) << place.channel;
-        ticket->waiting_runs[place.channel]++;
-    }
-    return gm_dram_channel_add(&dram->channels[place.channel], write, place.bank, place.row, bursts, now_ps,
-                               ticket);
+    const struct gm_dram_request request = {ticket, now_ps, place.bank, place.row, bursts, write};
+    return dram->controller->add(&dram->channels[place.channel], &request);
 }
 
 /* For an interleave below a chunk: a run for each piece, with its share of the bytes. */
@@ -212,11 +212,16 @@ gm_ps gm_dram_submit(struct gm_dram *dram, const struct gm_access *accesses, siz
     if (now_ps >= dram->background.next_ps)
         submit_background(dram, now_ps);
     gm_ps room_ps = now_ps;
-    for (size_t i = 0; i < count; i++) {
-        if ((accesses[i].op != GM_OP_READ) != write)
-            continue;
-        gm_ps access_ps = submit(dram, &accesses[i], now_ps, ticket);
-        room_ps = MAX(room_ps, access_ps);
+    for (size_t first = 0; first < count; first += 64) {
+        /* Reads and writes are mixed at random, so they are told apart without a branch. */
+        uint64_t wanted = 0;
+        for (size_t i = MIN(count, first + 64); i-- > first;)
+            wanted = wanted << 1 | ((accesses[i].op != GM_OP_READ) == write);
+        for (; wanted; wanted &= wanted - 1) {
+            gm_ps access_ps =
+                submit(dram, &accesses[first + (size_t)__builtin_ctzll(wanted)], now_ps, ticket);
+            room_ps = MAX(room_ps, access_ps);
+        }
     }
     return room_ps;
 }
@@ -228,7 +233,7 @@ gm_ps gm_dram_wait(struct gm_dram *dram, struct gm_dram_ticket *ticket)
     for (; ticket->channels; ticket->channels &= ticket->channels - 1) {
         int channel = __builtin_ctzll(ticket->channels);
         if (ticket->waiting_runs[channel])
-            gm_dram_channel_settle(&dram->channels[channel], ticket);
+            dram->controller->settle(&dram->channels[channel], ticket);
     }
     gm_ps done_ps = ticket->done_ps + dram->latency_ps;
     ticket->done_ps = 0;
@@ -239,7 +244,7 @@ gm_ps gm_dram_drain(struct gm_dram *dram)
 {
     gm_ps end_ps = 0;
     for (uint32_t i = 0; i < dram->channel_count; i++) {
-        gm_ps channel_ps = gm_dram_channel_drain(&dram->channels[i]);
+        gm_ps channel_ps = dram->controller->drain(&dram->channels[i]);
         end_ps = MAX(end_ps, channel_ps);
     }
     return end_ps;

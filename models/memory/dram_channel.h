@@ -7,6 +7,7 @@
 #define GM_MEMORY_DRAM_CHANNEL_H
 
 #include "models/memory/dram.h"
+#include "sim/base/isa.h"
 
 /* What all channels share. Arrays of two are for reading and writing. */
 struct gm_dram_rules {
@@ -16,6 +17,7 @@ struct gm_dram_rules {
     gm_ps turn_ps[2];  /* from the last burst's command to one in the other direction */
     gm_ps rp_ps, ras_ps, rrd_ps, faw_ps, rfc_ps, refi_ps;
     uint32_t bank_count, group_mask;
+    uint64_t group_banks;                                     /* a bit for each bank of group 0 */
     int32_t queue_bursts, drain_from_bursts, drain_to_bursts; /* the write queue's watermarks */
 };
 
@@ -34,9 +36,6 @@ struct gm_dram_bank {
     gm_ps free_ps;               /* when it may be precharged if open, or else activated */
     gm_ps ready_ps;              /* when the bank would let its first run start */
     uint32_t row;                /* GM_DRAM_CLOSED if none is open */
-    uint32_t order;              /* of its first run */
-    bool misses;                 /* its first run needs another row */
-    uint8_t group;
 };
 
 #define GM_DRAM_CLOSED UINT32_MAX
@@ -58,13 +57,14 @@ struct gm_dram_channel {
     bool writing;
     int32_t waiting_bursts[2];
     uint64_t waiting_banks[2];
+    uint64_t missing_banks;     /* whose first run needs another row */
     struct gm_dram_choice next; /* to be served; it starts at GM_NEVER_PS if none waits */
     uint32_t next_order;
-    gm_ps now_ps;                    /* of the last arrival or turn */
-    gm_ps turned_ps;                 /* when the controller took up this direction */
-    gm_ps activate_ps;               /* the earliest that the next may be */
-    gm_ps activates_ps[4];           /* the last four */
-    gm_ps refresh_ps;                /* when the next is due */
+    gm_ps now_ps;          /* of the last arrival or turn */
+    gm_ps turned_ps;       /* when the controller took up this direction */
+    gm_ps activate_ps;     /* the earliest that the next may be */
+    gm_ps activates_ps[4]; /* the last four */
+    gm_ps refresh_ps;      /* when the next is due */
     struct gm_dram_lane lanes[2];
     gm_ps early_end_ps, late_end_ps;
     bool late; /* the lane that ends last */
@@ -72,19 +72,32 @@ struct gm_dram_channel {
     uint64_t bursts, activates, read_bursts;
     double read_latency_ps;
     struct gm_dram_bank banks[GM_DRAM_MAX_BANKS];
+    /* For each bank, the low bits of its ready_ps, and the order of its first run. */
+    _Alignas(64) uint32_t ready_lanes[GM_DRAM_MAX_BANKS], order_lanes[GM_DRAM_MAX_BANKS];
 };
 
-void gm_dram_channel_init(struct gm_dram_channel *channel, const struct gm_dram_rules *rules, uint32_t index);
-void gm_dram_channel_clear(struct gm_dram_channel *channel);
+struct gm_dram_request {
+    struct gm_dram_ticket *ticket;
+    gm_ps time_ps;
+    uint32_t bank, row;
+    int32_t bursts;
+    bool write;
+};
 
-/* Returns when the run's last burst has found room in its queue. */
-gm_ps gm_dram_channel_add(struct gm_dram_channel *channel, bool write, uint32_t bank, uint32_t row,
-                          int32_t bursts, gm_ps now_ps, struct gm_dram_ticket *ticket);
+struct gm_dram_controller {
+    /* The caller frees all_runs. */
+    void (*init)(struct gm_dram_channel *channel, const struct gm_dram_rules *rules, uint32_t index);
 
-/* Serves runs until none of the ticket's waits. */
-void gm_dram_channel_settle(struct gm_dram_channel *channel, const struct gm_dram_ticket *ticket);
+    /* Returns when the request's last burst has found room in its queue. */
+    gm_ps (*add)(struct gm_dram_channel *channel, const struct gm_dram_request *request);
 
-/* Serves every run, and returns when the last one's data ends. */
-gm_ps gm_dram_channel_drain(struct gm_dram_channel *channel);
+    /* Serves runs until none of the ticket's waits. */
+    void (*settle)(struct gm_dram_channel *channel, const struct gm_dram_ticket *ticket);
+
+    /* Serves every run, and returns when the last one's data ends. */
+    gm_ps (*drain)(struct gm_dram_channel *channel);
+};
+
+GM_DECLARE_KERNEL(const struct gm_dram_controller, gm_dram_controller);
 
 #endif
