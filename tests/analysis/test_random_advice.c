@@ -1,0 +1,131 @@
+/* Lossless advice on seeded random frames, checked by a tracker of its own. GPUMEM_TEST_FRAMES asks for more.
+ */
+#include "sim/analysis/advice.h"
+#include "sim/trace/hazards.h"
+#include "sim/trace/io.h"
+#include "tests/analysis/tracker.h"
+#include "tests/support/support.h"
+
+#include <omp.h>
+#include <stdio.h>
+
+static const struct gm_advice_options lossless = {.lossless_only = true, .replay = {.skip_timing = true}};
+
+static uint32_t frame_count(uint32_t usual)
+{
+    const char *wanted = g_getenv("GPUMEM_TEST_FRAMES");
+    return wanted ? (uint32_t)g_ascii_strtoull(wanted, NULL, 10) : usual;
+}
+
+static struct gm_trace *parse(const char *text)
+{
+    g_autoptr(GError) error = NULL;
+    struct gm_trace *trace = gm_trace_parse("random.yaml", text, strlen(text), &error);
+    if (!trace)
+        cr_assert_fail("%s\n%s", error->message, text);
+    return trace;
+}
+
+static char *written(const struct gm_trace *trace, const char *path)
+{
+    char *text;
+    remove(path);
+    if (!gm_trace_write(trace, path, NULL) || !g_file_get_contents(path, &text, NULL, NULL))
+        cr_assert_fail("cannot write %s", path);
+    return text;
+}
+
+static bool keeps_outputs(const struct gm_trace *trace, const struct gm_trace *mended)
+{
+    g_autoptr(GArray) before = track_outputs(trace);
+    g_autoptr(GArray) after = track_outputs(mended);
+    for (guint i = 0; i < before->len && before->len == after->len; i++)
+        if (g_array_index(before, uint64_t, i) != UNDEFINED &&
+            g_array_index(before, uint64_t, i) != g_array_index(after, uint64_t, i))
+            return false;
+    return before->len == after->len;
+}
+
+/* Counts the findings by rule. */
+static void check_frame(uint32_t seed, const struct gm_config *config, const char *path, GHashTable *rules)
+{
+    g_autofree char *text = random_trace_text(seed, seed % 4);
+    struct gm_trace *trace = parse(text);
+    struct gm_advice *advice = gm_advise(trace, config, &lossless, NULL);
+    g_autofree char *mended_text = written(advice->mended, path);
+    struct gm_trace *mended = parse(mended_text);
+    struct gm_advice *again = gm_advise(mended, config, &lossless, NULL);
+
+    double saved_bytes =
+        advice->before->stats[GM_STAT_TOTAL_BYTES] - again->before->stats[GM_STAT_TOTAL_BYTES];
+    const char *fault = !keeps_outputs(trace, mended)                ? "an output changed"
+                        : saved_bytes < 0                            ? "traffic rose"
+                        : again->hazards->len > advice->hazards->len ? "there is a new hazard"
+                        : again->findings->len ? g_array_index(again->findings, struct gm_finding, 0).change
+                                               : NULL;
+    g_autoptr(GString) changes = g_string_new(NULL);
+    for (guint i = 0; i < advice->findings->len; i++) {
+        const struct gm_finding *finding = &g_array_index(advice->findings, struct gm_finding, i);
+        g_string_append_printf(changes, "%s\n", finding->change);
+        g_hash_table_add(rules, (char *)finding->rule);
+    }
+    if (fault)
+        cr_assert_fail("seed %u: %s\n%s%s%s", seed, fault, text, changes->str, mended_text);
+    gm_advice_free(again);
+    gm_advice_free(advice);
+    gm_trace_free(mended);
+    gm_trace_free(trace);
+}
+
+static GHashTable *check_frames(const char *description, uint32_t first_seed, uint32_t count)
+{
+    omp_set_num_threads(1);
+    struct gm_config config = make_config(description);
+    const char *path = scratch_path("mended.yaml");
+    GHashTable *rules = g_hash_table_new(g_str_hash, g_str_equal);
+    for (uint32_t i = 0; i < frame_count(count); i++)
+        check_frame(first_seed + i, &config, path, rules);
+    return rules;
+}
+
+Test(random_advice, tbr_keeps_every_output_and_meets_every_rule)
+{
+    g_autoptr(GHashTable) rules = check_frames("ideal model=tbr", 0, 1200);
+    const char *expected[] = {"unused_output",  "redundant_copy",    "separate_clear", "separate_resolve",
+                              "copy_then_load", "unused_attachment", "needless_load",  "needless_store",
+                              "merge_passes",   "merge_by_fetch",    "memoryless",     "aliasing"};
+    for (size_t i = 0; i < G_N_ELEMENTS(expected); i++)
+        cr_expect(g_hash_table_contains(rules, expected[i]), "no frame met %s", expected[i]);
+}
+
+Test(random_advice, imr_keeps_every_output)
+{
+    g_autoptr(GHashTable) rules = check_frames("ideal model=imr pipeline.free_clears=false", 1000000, 400);
+    cr_assert(g_hash_table_contains(rules, "needless_clear"));
+}
+
+Test(random_advice, dcr_keeps_every_output)
+{
+    g_autoptr(GHashTable) rules = check_frames("ideal model=dcr", 2000000, 400);
+    cr_assert(g_hash_table_contains(rules, "needless_store"));
+}
+
+/* Without depth tests all coverage is known, so no undefined output may go unreported. */
+Test(random_advice, every_undefined_output_is_a_hazard)
+{
+    uint32_t broken = 0;
+    for (uint32_t seed = 0; seed < frame_count(1000); seed++) {
+        g_autofree char *text = random_trace_text(seed, false);
+        struct gm_trace *trace = parse(text);
+        g_autoptr(GArray) outputs = track_outputs(trace);
+        g_autoptr(GArray) hazards = gm_find_hazards(trace);
+        bool undefined = false;
+        for (guint i = 0; i < outputs->len; i++)
+            undefined |= g_array_index(outputs, uint64_t, i) == UNDEFINED;
+        if (undefined && !hazards->len)
+            cr_assert_fail("seed %u:\n%s", seed, text);
+        broken += undefined;
+        gm_trace_free(trace);
+    }
+    cr_assert_gt(broken, 50);
+}

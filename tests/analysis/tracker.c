@@ -1,0 +1,369 @@
+#include "tests/analysis/tracker.h"
+
+#define SIDE 16
+#define CLEARED UINT64_C(0xc1ea4)
+
+/* Depth and stencil are channels 0 and 1, and have real values beside their history. A buffer is one row,
+ * with a texel for each 16 bytes. */
+struct texel {
+    uint64_t history[4];
+    float depth;
+    uint8_t stencil;
+};
+
+struct plane {
+    struct texel at[SIDE][SIDE];
+};
+
+struct image {
+    struct plane planes[2][2]; /* [mip][layer] */
+};
+
+struct machine {
+    const struct gm_trace *trace;
+    struct image *memory;
+    GArray *outputs;
+    struct plane tiles[GM_MAX_COLORS + 1];
+    bool dirty[GM_MAX_COLORS + 1][4];
+};
+
+#define EACH_PIXEL(rect)                                               \
+    for (int y = (rect).y_px; y < (rect).y_px + (rect).height_px; y++) \
+        for (int x = (rect).x_px; x < (rect).x_px + (rect).width_px; x++)
+
+static uint64_t mix(uint64_t a, uint64_t b)
+{
+    if (a == UNDEFINED || b == UNDEFINED)
+        return UNDEFINED;
+    uint64_t bits = (a * 0x9e3779b97f4a7c15U ^ b) * 0xd6e8feb86659fd93U;
+    return (bits ^ bits >> 29) | 1;
+}
+
+/* Inputs may come in any order, as textures or as fetches. */
+static uint64_t gather(uint64_t sum, uint64_t value)
+{
+    return sum == UNDEFINED || value == UNDEFINED ? UNDEFINED : sum + (mix(value, 7) << 1);
+}
+
+static int channel_count(const struct gm_resource *resource)
+{
+    return !resource->format ? 1 : resource->format->depth_bits ? 1 + !!resource->format->stencil_bits : 4;
+}
+
+static uint64_t sampled(const struct gm_resource *resource, const struct texel *texel)
+{
+    uint64_t value = 1;
+    for (int channel = 0; channel < (channel_count(resource) == 4 ? 4 : 1); channel++)
+        value = mix(value, texel->history[channel]);
+    return value;
+}
+
+static struct gm_rect extent(const struct gm_resource *resource, uint32_t mip, uint64_t offset, uint64_t size)
+{
+    if (!resource->format)
+        return (struct gm_rect){(int)offset / 16, 0, (int)size / 16, 1};
+    return (struct gm_rect){0, 0, (int)(resource->width_px >> mip), (int)(resource->height_px >> mip)};
+}
+
+static struct plane *plane_of(struct machine *machine, struct gm_view view, uint32_t layer)
+{
+    return &machine->memory[view.resource].planes[view.mip][view.layer + layer];
+}
+
+static void clobber_aliases(struct machine *machine, uint32_t written)
+{
+    const struct gm_resource *resources = machine->trace->resources;
+    uint32_t heap = resources[written].alias == GM_NONE ? written : resources[written].alias;
+    for (uint32_t i = 0; i < machine->trace->resource_count; i++)
+        if (i != written && (i == heap || resources[i].alias == heap))
+            memset(&machine->memory[i], 0, sizeof machine->memory[i]);
+}
+
+/* All that a binding can read: for `at: pixel` in a draw, at (x, y) alone. */
+static uint64_t read_binding(struct machine *machine, const struct gm_binding *binding, const int *pixel,
+                             bool by_draw)
+{
+    const struct gm_resource *resource = &machine->trace->resources[binding->resource];
+    bool every_mip = binding->mip == GM_ALL && by_draw && !pixel;
+    uint32_t first_mip = binding->mip == GM_ALL ? 0 : binding->mip;
+    uint64_t sum = 1;
+    for (uint32_t mip = first_mip; mip < (every_mip ? resource->mips : first_mip + 1); mip++)
+        for (uint32_t layer = 0; layer < resource->layers; layer++) {
+            struct gm_rect rect = pixel ? (struct gm_rect){pixel[0], pixel[1], 1, 1}
+                                        : extent(resource, mip, binding->offset_bytes, binding->size_bytes);
+            if (binding->layer == GM_ALL || binding->layer == layer)
+                EACH_PIXEL(rect)
+            sum =
+                mix(sum, sampled(resource, &machine->memory[binding->resource].planes[mip][layer].at[y][x]));
+        }
+    return sum;
+}
+
+static uint64_t read_inputs(struct machine *machine, const struct gm_draw *draw, const int *pixel,
+                            uint64_t sum)
+{
+    for (uint32_t i = 0; i < draw->textures.count + draw->reads.count; i++) {
+        const struct gm_binding *binding = i < draw->textures.count
+                                               ? &draw->textures.items[i]
+                                               : &draw->reads.items[i - draw->textures.count];
+        if ((binding->at == GM_AT_PIXEL && machine->trace->resources[binding->resource].format) ==
+            (pixel != NULL))
+            sum = gather(sum, read_binding(machine, binding, pixel, true));
+    }
+    return sum;
+}
+
+static bool inside(struct gm_rect rect, int x, int y)
+{
+    return x >= rect.x_px && y >= rect.y_px && x < rect.x_px + rect.width_px &&
+           y < rect.y_px + rect.height_px;
+}
+
+static bool covers(const struct gm_draw *draw, int x, int y)
+{
+    uint64_t dice = mix(draw->seed + 1, (uint64_t)(1 + y * SIDE + x)) >> 8;
+    bool patchy = draw->discard > 0 || (draw->shape == GM_SHAPE_TRIANGLES && draw->statistics.coverage < 1);
+    return inside(draw->scissor, x, y) && (draw->shape != GM_SHAPE_RECT || inside(draw->rect, x, y)) &&
+           !(patchy && dice % 2);
+}
+
+static bool compares(enum gm_compare test, float incoming, float stored)
+{
+    return test & (incoming < stored ? 1 : incoming == stored ? 2 : 4);
+}
+
+/* Returns whether the fragment lives. If that rests on undefined contents, so does all that it might write.
+ */
+static bool test_fragment(const struct gm_draw *draw, const struct texel *texel, float z, uint64_t *value)
+{
+    bool by_depth = draw->depth_test && draw->depth_compare != GM_ALWAYS;
+    bool by_stencil = draw->stencil_test && draw->stencil_front.test != GM_ALWAYS;
+    if ((by_depth && texel->history[0] == UNDEFINED) || (by_stencil && texel->history[1] == UNDEFINED)) {
+        *value = UNDEFINED;
+        return true;
+    }
+    return (!by_depth || compares(draw->depth_compare, z, texel->depth)) &&
+           (!by_stencil || compares(draw->stencil_front.test, draw->stencil_front.reference, texel->stencil));
+}
+
+static void write_colors(struct machine *machine, const struct gm_pass *pass, const struct gm_draw *draw,
+                         int x, int y, uint64_t value)
+{
+    /* A draw with no seed stands for a copy of its one input. */
+    const struct gm_binding *texture = draw->textures.items;
+    const struct texel *source =
+        draw->seed || draw->clears ? NULL
+        : draw->fetch              ? &machine->tiles[__builtin_ctz(draw->fetch)].at[y][x]
+                      : &machine->memory[texture->resource].planes[texture->mip][texture->layer].at[y][x];
+    for (uint32_t slot = 0; slot < pass->color_count; slot++) {
+        struct texel *texel = &machine->tiles[slot].at[y][x];
+        uint64_t old = draw->blend >> slot & 1
+                           ? sampled(&machine->trace->resources[pass->colors[slot].view.resource], texel)
+                           : 1;
+        for (int channel = 0; channel < 4; channel++) {
+            if (!(draw->writes >> slot & 1) || !(draw->color_mask[slot] >> channel & 1))
+                continue;
+            machine->dirty[slot][channel] = true;
+            texel->history[channel] = source         ? source->history[channel]
+                                      : draw->clears ? CLEARED
+                                                     : mix(mix(value, old), (uint64_t)channel + 1);
+        }
+    }
+}
+
+static void shade(struct machine *machine, const struct gm_pass *pass, const struct gm_draw *draw, int x,
+                  int y, uint64_t sum)
+{
+    struct texel *depth = &machine->tiles[GM_MAX_COLORS].at[y][x];
+    sum = read_inputs(machine, draw, (int[]){x, y}, sum);
+    for (uint32_t slot = 0; slot < pass->color_count; slot++)
+        if (draw->fetch >> slot & 1)
+            sum = gather(sum, mix(1, sampled(&machine->trace->resources[pass->colors[slot].view.resource],
+                                             &machine->tiles[slot].at[y][x])));
+    if (draw->fetch_depth)
+        sum = gather(sum, mix(1, mix(1, depth->history[0])));
+    uint64_t geometry = mix(draw->seed + 1, (uint64_t)(1 + y * SIDE + x));
+    float z = draw->shape == GM_SHAPE_TRIANGLES ? 0.1F + 0.1F * (float)(geometry >> 20 & 7) : draw->z;
+    if (!test_fragment(draw, depth, z, &geometry))
+        return;
+    if (draw->depth_write) {
+        depth->depth = z;
+        depth->history[0] = draw->clears ? CLEARED + (uint64_t)(z * 100) : geometry;
+        machine->dirty[GM_MAX_COLORS][0] = true;
+    }
+    if (draw->stencil_test && draw->stencil_front.pass == GM_STENCIL_REPLACE) {
+        depth->stencil = draw->stencil_front.reference;
+        depth->history[1] = draw->clears ? CLEARED + depth->stencil : geometry;
+        machine->dirty[GM_MAX_COLORS][1] = true;
+    }
+    write_colors(machine, pass, draw, x, y, mix(geometry, sum));
+}
+
+static void copy_channel(struct texel *to, const struct texel *from, int channel)
+{
+    to->history[channel] = from->history[channel];
+    to->depth = channel == 0 ? from->depth : to->depth;
+    to->stencil = channel == 1 ? from->stencil : to->stencil;
+}
+
+static struct texel cleared(const struct gm_resource *resource, float depth, uint8_t stencil)
+{
+    if (!resource->format || !resource->format->depth_bits)
+        return (struct texel){{CLEARED, CLEARED, CLEARED, CLEARED}, 0, 0};
+    return (struct texel){{CLEARED + (uint64_t)(depth * 100), CLEARED + stencil}, depth, stencil};
+}
+
+static void load_tile(struct machine *machine, const struct gm_pass *pass,
+                      const struct gm_attachment *attachment, uint32_t slot)
+{
+    const struct gm_resource *resource = &machine->trace->resources[attachment->view.resource];
+    struct texel clear = cleared(resource, attachment->clear_depth, attachment->clear_stencil), nothing = {0};
+    for (int channel = 0; channel < channel_count(resource); channel++) {
+        enum gm_load load = slot == GM_MAX_COLORS && channel ? attachment->stencil_load : attachment->load;
+        machine->dirty[slot][channel] = load != GM_LOAD_LOAD;
+        EACH_PIXEL(pass->area)
+        copy_channel(&machine->tiles[slot].at[y][x],
+                     load == GM_LOAD_CLEAR ? &clear
+                     : load == GM_LOAD_LOAD && !resource->memoryless
+                         ? &plane_of(machine, attachment->view, 0)->at[y][x]
+                         : &nothing,
+                     channel);
+    }
+}
+
+static void store_tile(struct machine *machine, const struct gm_pass *pass,
+                       const struct gm_attachment *attachment, uint32_t slot)
+{
+    const struct gm_resource *resource = &machine->trace->resources[attachment->view.resource];
+    const struct texel nothing = {0};
+    clobber_aliases(machine, attachment->view.resource);
+    for (int channel = 0; channel < channel_count(resource); channel++) {
+        enum gm_store store =
+            slot == GM_MAX_COLORS && channel ? attachment->stencil_store : attachment->store;
+        EACH_PIXEL(pass->area)
+        {
+            const struct texel *texel = &machine->tiles[slot].at[y][x];
+            if (attachment->resolve.resource != GM_NONE)
+                copy_channel(&plane_of(machine, attachment->resolve, 0)->at[y][x], texel, channel);
+            if (store != GM_STORE_NONE || machine->dirty[slot][channel])
+                copy_channel(&plane_of(machine, attachment->view, 0)->at[y][x],
+                             store == GM_STORE_STORE && !resource->memoryless ? texel : &nothing, channel);
+        }
+    }
+    if (attachment->resolve.resource != GM_NONE)
+        clobber_aliases(machine, attachment->resolve.resource);
+}
+
+static void run_pass(struct machine *machine, const struct gm_pass *pass)
+{
+    for (uint32_t slot = 0; slot < pass->color_count; slot++)
+        load_tile(machine, pass, &pass->colors[slot], slot);
+    if (pass->depth.view.resource != GM_NONE)
+        load_tile(machine, pass, &pass->depth, GM_MAX_COLORS);
+    for (uint32_t i = 0; i < pass->draw_count; i++) {
+        uint64_t sum = read_inputs(machine, &pass->draws[i], NULL, 1);
+        EACH_PIXEL(pass->area)
+        if (covers(&pass->draws[i], x, y))
+            shade(machine, pass, &pass->draws[i], x, y, sum);
+    }
+    for (uint32_t slot = 0; slot < pass->color_count; slot++)
+        store_tile(machine, pass, &pass->colors[slot], slot);
+    if (pass->depth.view.resource != GM_NONE)
+        store_tile(machine, pass, &pass->depth, GM_MAX_COLORS);
+}
+
+static void run_dispatch(struct machine *machine, const struct gm_command *command)
+{
+    uint64_t sum = g_str_hash(command->name) | 1;
+    for (uint32_t i = 0; i < command->dispatch.reads.count; i++)
+        sum = gather(sum, read_binding(machine, &command->dispatch.reads.items[i], NULL, false));
+    for (uint32_t i = 0; i < command->dispatch.writes.count; i++) {
+        const struct gm_binding *write = &command->dispatch.writes.items[i];
+        const struct gm_resource *resource = &machine->trace->resources[write->resource];
+        uint32_t mip = write->mip == GM_ALL ? 0 : write->mip;
+        struct gm_rect rect = extent(resource, mip, write->offset_bytes, write->size_bytes);
+        rect.width_px = (int)(rect.width_px * write->fraction);
+        for (uint32_t layer = 0; layer < resource->layers; layer++)
+            if (write->layer == GM_ALL || write->layer == layer)
+                EACH_PIXEL(rect)
+        machine->memory[write->resource].planes[mip][layer].at[y][x] =
+            (struct texel){{sum, sum, sum, sum}, 0, 0};
+        clobber_aliases(machine, write->resource);
+    }
+}
+
+static struct gm_rect rect_of(const struct machine *machine, const struct gm_region *region)
+{
+    const struct gm_resource *resource = &machine->trace->resources[region->view.resource];
+    return resource->format ? region->rect : extent(resource, 0, region->offset_bytes, region->size_bytes);
+}
+
+static void run_transfer(struct machine *machine, const struct gm_command *command)
+{
+    const struct gm_transfer *transfer = &command->transfer;
+    const struct gm_resource *resource = &machine->trace->resources[transfer->to.view.resource];
+    struct texel constant = command->kind == GM_COMMAND_CLEAR
+                                ? cleared(resource, transfer->clear_depth, transfer->clear_stencil)
+                                : (struct texel){{g_str_hash(command->name) | 1}, 0, 0};
+    bool aspects = resource->format && resource->format->depth_bits;
+    for (int channel = 0; channel < channel_count(resource); channel++)
+        if (!aspects || (channel ? transfer->stencil : transfer->depth))
+            EACH_PIXEL(rect_of(machine, &transfer->to))
+    copy_channel(&plane_of(machine, transfer->to.view, 0)->at[y][x],
+                 transfer->from.view.resource == GM_NONE
+                     ? &constant
+                     : &plane_of(machine, transfer->from.view, 0)->at[y][x],
+                 channel);
+    clobber_aliases(machine, transfer->to.view.resource);
+}
+
+static void output(struct machine *machine, struct gm_region region)
+{
+    for (uint32_t layer = 0; layer < region.view.layer_count; layer++)
+        EACH_PIXEL(rect_of(machine, &region))
+    g_array_append_vals(machine->outputs, plane_of(machine, region.view, layer)->at[y][x].history,
+                        (guint)channel_count(&machine->trace->resources[region.view.resource]));
+}
+
+static void output_whole(struct machine *machine, uint32_t resource)
+{
+    for (uint32_t mip = 0; mip < machine->trace->resources[resource].mips; mip++)
+        output(machine, gm_default_region(machine->trace, resource, mip));
+}
+
+static void run_frame(struct machine *machine, const struct gm_frame *frame)
+{
+    for (uint32_t i = 0; i < frame->command_count; i++) {
+        const struct gm_command *command = &machine->trace->commands[frame->first_command + i];
+        if (command->kind == GM_COMMAND_PASS)
+            run_pass(machine, &command->pass);
+        else if (command->kind == GM_COMMAND_DISPATCH)
+            run_dispatch(machine, command);
+        else if (command->kind == GM_COMMAND_READBACK)
+            output(machine, command->readback.from);
+        else if (command->kind == GM_COMMAND_PRESENT)
+            output_whole(machine, command->present);
+        else
+            run_transfer(machine, command);
+    }
+    for (uint32_t i = 0; i < machine->trace->resource_count; i++)
+        if (machine->trace->resources[i].keep)
+            output_whole(machine, i);
+}
+
+GArray *track_outputs(const struct gm_trace *trace)
+{
+    g_autofree struct machine *machine = g_new(struct machine, 1);
+    g_autofree struct image *memory = g_new(struct image, trace->resource_count);
+    machine->trace = trace;
+    machine->memory = memory;
+    machine->outputs = g_array_new(false, false, sizeof(uint64_t));
+    struct texel *texels = &memory->planes[0][0].at[0][0];
+    for (uint64_t i = 0; i < trace->resource_count * sizeof *memory / sizeof *texels; i++)
+        texels[i] = (struct texel){
+            {4 * i + 1, 4 * i + 2, 4 * i + 3, 4 * i + 4}, 0.25F * (float)(1 + i % 4), (uint8_t)(i % 3)};
+    for (uint32_t f = 0; f < 2 * trace->frame_count; f++)
+        for (uint32_t run = 0; run < trace->frames[f % trace->frame_count].repeat; run++)
+            run_frame(machine, &trace->frames[f % trace->frame_count]);
+    return machine->outputs;
+}
