@@ -77,7 +77,8 @@ static void draw_series(FILE *out, const struct frame *frame, const struct gm_pl
         fprintf(out, "<g class=c%zu>", (first_color + i) % GM_CHART_COLORS);
         if (series->stroke != GM_STROKE_POINTS)
             draw_line(out, frame, series);
-        if (series->stroke == GM_STROKE_POINTS || series->count <= MAX_MARKED_POINTS)
+        if (series->stroke == GM_STROKE_POINTS ||
+            (series->stroke != GM_STROKE_STEPS && series->count <= MAX_MARKED_POINTS))
             draw_points(out, frame, series);
         fputs("</g>\n", out);
     }

@@ -13,7 +13,7 @@ static void note_write(void *context, struct gm_use use)
     written[use.resource] |= gm_role_writes(use.role);
 }
 
-static uint32_t find_screen(const struct gm_trace *trace)
+uint32_t gm_trace_screen(const struct gm_trace *trace)
 {
     uint32_t drawn = GM_NONE;
     for (uint32_t i = trace->command_count; i-- > 0;) {
@@ -46,7 +46,7 @@ static bool follows_screen(const struct gm_resource *image, bool written, const 
 
 bool gm_trace_set_resolution(struct gm_trace *trace, uint32_t width_px, uint32_t height_px, GError **error)
 {
-    uint32_t screen_index = find_screen(trace);
+    uint32_t screen_index = gm_trace_screen(trace);
     if (screen_index == GM_NONE)
         return gm_fail(error, (struct gm_where){trace->path, 0},
                        "--resolution needs a screen, and this trace neither presents an image nor draws one");

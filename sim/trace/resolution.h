@@ -4,8 +4,10 @@
 
 #include "sim/trace/trace.h"
 
-/* Scales the targets whose size follows the screen's, and all that is measured in their pixels. The screen is
- * what the trace presents, or else the target of its last pass. */
+/* The image that the trace presents, or else the target of its last pass; GM_NONE if there is neither. */
+uint32_t gm_trace_screen(const struct gm_trace *trace);
+
+/* Scales the targets whose size follows the screen's, and all that is measured in their pixels. */
 bool gm_trace_set_resolution(struct gm_trace *trace, uint32_t width_px, uint32_t height_px, GError **error);
 
 /* Multiplies the sides of each resource that is `chosen`, which must be an image. Checks no limit. */
