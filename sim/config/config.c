@@ -223,9 +223,9 @@ static void open_sections(GString *out, const char *path, const char *before)
     g_string_append_printf(out, "%*s", indent, "");
 }
 
-bool gm_config_write(const struct gm_config *config, const char *path, GError **error)
+char *gm_config_file_text(const struct gm_config *config)
 {
-    g_autoptr(GString) out = g_string_new("gpumem_config: 1\ndescription: ");
+    GString *out = g_string_new("gpumem_config: 1\ndescription: ");
     gm_yaml_append(out, config->description ? config->description : "");
     g_string_append_c(out, '\n');
     const char *before = "";
@@ -234,5 +234,5 @@ bool gm_config_write(const struct gm_config *config, const char *path, GError **
         open_sections(out, setting->path, before);
         g_string_append_printf(out, "%s: %s\n", setting->key->name, value);
     }
-    return gm_file_write(path, out->str, out->len, error);
+    return g_string_free(out, false);
 }

@@ -46,6 +46,8 @@ bool gm_setting_set(struct gm_config *config, const struct gm_setting *setting, 
                     GError **error);
 bool gm_config_check(const struct gm_config *config, GError **error);
 
+void gm_setting_copy(struct gm_config *to, const struct gm_config *from, const struct gm_setting *setting);
+
 /* A value as text that gm_config_set accepts; sizes in plain bytes if `plain`. The caller frees it. */
 char *gm_config_text(const struct gm_config *config, const struct gm_setting *setting, bool plain);
 
@@ -58,8 +60,8 @@ bool gm_config_uses(const struct gm_config *config, const struct gm_setting *set
 /* Whether two configs agree on every setting of one stage that either uses. */
 bool gm_config_agree(const struct gm_config *a, const struct gm_config *b, enum gm_stage stage);
 
-/* Writes a config file that loads to an equal config. */
-bool gm_config_write(const struct gm_config *config, const char *path, GError **error);
+/* The text of a file that loads to an equal config. The caller frees it. */
+char *gm_config_file_text(const struct gm_config *config);
 
 /* The JSON Schema of a config file. The caller releases it. */
 struct json_t *gm_config_schema(void);

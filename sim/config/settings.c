@@ -128,6 +128,12 @@ char *gm_config_text(const struct gm_config *config, const struct gm_setting *se
     return g_string_free(text, false);
 }
 
+void gm_setting_copy(struct gm_config *to, const struct gm_config *from, const struct gm_setting *setting)
+{
+    g_autofree char *value = gm_config_text(from, setting, true);
+    gm_setting_set(to, setting, value, NULL);
+}
+
 /* Only `size` and `hit_rate` can bring back a cache that has been removed. */
 static bool is_of_removed_cache(const struct gm_config *config, size_t offset)
 {

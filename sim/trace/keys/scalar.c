@@ -215,7 +215,7 @@ static GM_WRITER(write_format)
         g_string_append(out, format->name);
 }
 
-const struct gm_type gm_format_type = {read_format, write_format, "CHOICE"};
+const struct gm_type gm_format_type = {read_format, write_format, "{'anyOf': [CHOICE, {'type': 'string'}]}"};
 
 static GM_READER(read_size)
 {

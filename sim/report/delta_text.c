@@ -1,0 +1,193 @@
+/* One trial of the formula, for people. */
+#include "sim/report/delta.h"
+
+#include "sim/report/html.h"
+
+#include <math.h>
+
+void gm_delta_begin(struct gm_delta_out out, const char *subject, const char *config, const char *verdict)
+{
+    g_autofree char *subtitle = g_strdup_printf("%s on %s", subject, config);
+    if (out.html) {
+        gm_html_begin(out.file, "The Δ formula against simulation", subtitle);
+        gm_html_verdict(out.file, verdict);
+    } else {
+        gm_print_line(out.file, "The Δ formula for %s", subtitle);
+        (void)fputc('\n', out.file);
+        gm_print_paragraph(out.file, 0, "%s", verdict);
+    }
+}
+
+/* Frees the table. */
+void gm_delta_section(struct gm_delta_out out, const char *title, const char *note, struct gm_table *table)
+{
+    if (out.html) {
+        gm_html_section(out.file, title, note);
+    } else {
+        (void)fputc('\n', out.file);
+        gm_print_paragraph(out.file, 0, "%s%s%s", title, note ? ". " : "", note ? note : "");
+    }
+    gm_table_print(table, out.file, out.html ? GM_REPORT_HTML : GM_REPORT_TABLE, true);
+    gm_table_free(table);
+}
+
+enum gm_unit gm_variable_unit(enum gm_variable variable)
+{
+    return variable == GM_G ? GM_UNIT_BYTES : variable == GM_R ? GM_UNIT_COUNT : GM_UNIT_REAL;
+}
+
+static const char *outcome(double delta)
+{
+    return delta < 0 ? "TBR wins" : delta > 0 ? "IMR wins" : "they tie";
+}
+
+static char *verdict(const struct gm_delta_report *report)
+{
+    const struct gm_trial *trial = report->trial;
+    GString *text = g_string_new(NULL);
+    g_string_printf(text, "By the formula %s (Δ = %s); by simulation %s (Δ = %s). The formula picks the %s.",
+                    outcome(trial->formula_delta), GM_BYTES(trial->formula_delta),
+                    outcome(trial->simulated_delta), GM_BYTES(trial->simulated_delta),
+                    gm_same_verdict(trial->formula_delta, trial->simulated_delta) ? "true winner"
+                                                                                  : "wrong winner");
+    if (!gm_same_verdict(trial->simulated_delta, trial->total_delta))
+        g_string_append_printf(text, " Once the bytes that it leaves out are counted, %s.",
+                               outcome(trial->total_delta));
+    const struct gm_bill *bill = &trial->simulated;
+    double best_bytes = fmin(gm_total_bytes(bill, GM_IMR), gm_total_bytes(bill, GM_TBR));
+    double dcr_bytes = gm_total_bytes(bill, GM_DCR);
+    g_string_append_printf(text, " In all, DCR moves %s, against %s for the better of the two.",
+                           GM_BYTES(dcr_bytes), GM_BYTES(best_bytes));
+    return g_string_free(text, false);
+}
+
+static struct gm_table *variables_table(const struct gm_trial *trial)
+{
+    struct gm_table *table = gm_table_new();
+    gm_table_column(table, "symbol", NULL, GM_UNIT_TEXT);
+    gm_table_column(table, "value", NULL, GM_UNIT_REAL);
+    gm_table_column(table, "meaning", NULL, GM_UNIT_TEXT);
+    for (enum gm_variable variable = 0; variable < GM_VARIABLE_COUNT; variable++) {
+        bool measured = variable == GM_H && trial->hit_rate_measured;
+        g_autofree char *meaning =
+            g_strconcat(gm_variables[variable].meaning, measured ? ", as measured" : "", NULL);
+        gm_table_text(table, gm_variables[variable].symbol);
+        gm_table_quantity(table, trial->variables[variable], gm_variable_unit(variable));
+        gm_table_text(table, meaning);
+    }
+    return table;
+}
+
+/* The terms, with the sum of the formula's three before the rest, and the total after it. */
+static double row_bytes(const struct gm_bill *bill, enum gm_side side, size_t row)
+{
+    return row < GM_TERM_OTHER        ? bill->term_bytes[side][row]
+           : row == GM_TERM_OTHER     ? gm_modelled_bytes(bill, side)
+           : row == GM_TERM_OTHER + 1 ? bill->term_bytes[side][GM_TERM_OTHER]
+                                      : gm_total_bytes(bill, side);
+}
+
+static struct gm_table *terms_table(const struct gm_trial *trial)
+{
+    static const char *const rows[] = {"geometry", "depth", "colour", "these three", "other", "total"};
+    static const char *const columns[] = {"IMR formula", "IMR simulated", "TBR formula", "TBR simulated",
+                                          "DCR simulated"};
+    struct gm_table *table = gm_table_new();
+    gm_table_column(table, "term", NULL, GM_UNIT_TEXT);
+    for (size_t i = 0; i < G_N_ELEMENTS(columns); i++)
+        gm_table_column(table, columns[i], NULL, GM_UNIT_BYTES);
+    for (size_t row = 0; row < G_N_ELEMENTS(rows); row++) {
+        gm_table_text(table, rows[row]);
+        for (enum gm_side side = GM_IMR; side < GM_SIDE_COUNT; side++) {
+            if (side != GM_DCR)
+                gm_table_number(table,
+                                row == GM_TERM_OTHER + 1 ? NAN : row_bytes(&trial->formula, side, row));
+            gm_table_number(table, row_bytes(&trial->simulated, side, row));
+        }
+    }
+    return table;
+}
+
+static void add_gap_row(struct gm_table *table, const char *title, double imr_bytes, double tbr_bytes)
+{
+    gm_table_text(table, title);
+    gm_table_number(table, imr_bytes);
+    gm_table_number(table, tbr_bytes);
+    gm_table_number(table, tbr_bytes - imr_bytes);
+}
+
+static struct gm_table *gap_table(const struct gm_trial *trial, const struct gm_gap *gap)
+{
+    struct gm_table *table = gm_table_new();
+    gm_table_column(table, "item", NULL, GM_UNIT_TEXT);
+    gm_table_column(table, "IMR", NULL, GM_UNIT_BYTES);
+    gm_table_column(table, "TBR", NULL, GM_UNIT_BYTES);
+    gm_table_column(table, "TBR - IMR", NULL, GM_UNIT_BYTES);
+    add_gap_row(table, "Formula", gm_total_bytes(&trial->formula, GM_IMR),
+                gm_total_bytes(&trial->formula, GM_TBR));
+    for (enum gm_gap_item item = 0; item < GM_GAP_COUNT; item++) {
+        double imr_bytes = round(gap->bytes[GM_IMR][item]), tbr_bytes = round(gap->bytes[GM_TBR][item]);
+        if (imr_bytes != 0 || tbr_bytes != 0 || item == GM_GAP_UNEXPLAINED)
+            add_gap_row(table, gm_gap_items[item].meaning, imr_bytes + 0, tbr_bytes + 0);
+    }
+    add_gap_row(table, "Simulation", gm_total_bytes(&trial->simulated, GM_IMR),
+                gm_total_bytes(&trial->simulated, GM_TBR));
+    return table;
+}
+
+static void add_root(struct gm_table *table, const char *method, enum gm_variable variable,
+                     struct gm_root root)
+{
+    g_autofree char *winner = g_ascii_strup(root.winner, -1);
+    g_autofree char *meaning = !strcmp(root.winner, "tie") ? g_strdup("none in range: they tie throughout")
+                               : isnan(root.value)
+                                   ? g_strdup_printf("none in range: %s wins throughout", winner)
+                                   : g_strdup_printf("%s wins above it", winner);
+    gm_table_text(table, method);
+    gm_table_quantity(table, variable == GM_R ? round(root.value) : root.value, gm_variable_unit(variable));
+    gm_table_text(table, meaning);
+}
+
+static void print_crossover(struct gm_delta_out out, const struct gm_crossover *crossover)
+{
+    enum gm_unit unit = gm_variable_unit(crossover->variable);
+    const char *symbol = gm_variables[crossover->variable].symbol;
+    struct gm_table *table = gm_table_new();
+    gm_table_column(table, "by", NULL, GM_UNIT_TEXT);
+    gm_table_column(table, symbol, NULL, unit);
+    gm_table_column(table, "winner", NULL, GM_UNIT_TEXT);
+    add_root(table, "formula", crossover->variable, crossover->formula);
+    add_root(table, "simulation", crossover->variable, crossover->simulated);
+    g_autofree char *note = g_strdup_printf("Searched over %s from %s to %s.", symbol,
+                                            gm_quantity(crossover->range.min, unit).text,
+                                            gm_quantity(crossover->range.max, unit).text);
+    gm_delta_section(out, "Break-even", note, table);
+}
+
+void gm_delta_print(FILE *out, const struct gm_delta_report *report, bool html)
+{
+    struct gm_delta_out parts = {out, html};
+    const struct gm_subject *subject = report->subject;
+    const struct gm_trial *trial = report->trial;
+    g_autofree char *scene =
+        g_strdup_printf("a generated %ux%u scene", subject->width_px, subject->height_px);
+    g_autofree char *answer = verdict(report);
+    g_autofree char *errors =
+        g_strdup_printf("Against %s, the formula is off by %+.2f%% for IMR and %+.2f%% for TBR.",
+                        subject->trace ? "the total" : "its three terms",
+                        100 * gm_formula_error(trial, GM_IMR), 100 * gm_formula_error(trial, GM_TBR));
+    gm_delta_begin(parts, subject->trace ? subject->trace->path : scene, subject->config.name, answer);
+    if (report->map)
+        gm_delta_chart_map(out, report->map);
+    if (html && report->gap)
+        gm_delta_chart_gap(out, trial, report->gap);
+    gm_delta_section(parts, "Parameters", subject->trace ? "Means over the passes; R is the screen's." : NULL,
+                     variables_table(trial));
+    gm_delta_section(parts, "Bytes per frame", errors, terms_table(trial));
+    if (report->gap)
+        gm_delta_section(parts, "From formula to simulation", NULL, gap_table(trial, report->gap));
+    if (report->crossover)
+        print_crossover(parts, report->crossover);
+    if (html)
+        gm_html_end(out);
+}
