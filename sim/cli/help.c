@@ -35,16 +35,26 @@ static void print_option(const GOptionEntry *entry)
         printf("%-*s  %s\n", OPTION_WIDTH, name->str, entry->description);
 }
 
-static void print_lines(const char *text, int indent, bool wrap)
+/* Blank lines part paragraphs, and an indented line stands as it is. */
+static void print_description(const char *text)
 {
-    g_autofree char *trimmed = g_strchomp(g_strdup(text));
-    g_auto(GStrv) lines = g_strsplit(trimmed, "\n", -1);
+    g_autoptr(GRegex) soft_break = g_regex_new("(?<=\\S)\n(?=\\S)", 0, 0, NULL);
+    g_autofree char *joined = g_regex_replace_literal(soft_break, text, -1, 0, " ", 0, NULL);
+    g_auto(GStrv) lines = g_strsplit(g_strchomp(joined), "\n", -1);
     for (char **line = lines; *line; line++) {
-        if (wrap && **line != ' ')
-            gm_print_paragraph(stdout, indent, "%s", *line);
+        if (**line == ' ')
+            puts(*line);
         else
-            printf("%*s%s\n", indent, "", *line);
+            gm_print_paragraph(stdout, 0, "%s", *line);
     }
+}
+
+static void print_examples(const char *text)
+{
+    g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
+    for (char **line = lines; *line; line++)
+        if (**line)
+            printf("  %s\n", *line);
 }
 
 void gm_cli_print_help(const struct gm_cli_command *command, const GArray *entries)
@@ -52,11 +62,11 @@ void gm_cli_print_help(const struct gm_cli_command *command, const GArray *entri
     printf("Usage: gpumem %s %s [OPTION...]\n\n%s\n", command->name, command->operands, command->summary);
     if (command->description) {
         putchar('\n');
-        print_lines(command->description, 0, true);
+        print_description(command->description);
     }
     puts("\nOptions:");
     for (guint i = 0; i < entries->len; i++)
         print_option(&g_array_index(entries, GOptionEntry, i));
     puts("\nExamples:");
-    print_lines(command->examples, 2, false);
+    print_examples(command->examples);
 }

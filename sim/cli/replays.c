@@ -8,7 +8,8 @@
 
 #define DEFAULT_FPS 60
 #define MAX_FPS 1e6
-#define DEFAULT_ROWS 30
+#define TERMINAL_ROWS 20
+#define PAGE_ROWS 100
 
 struct job {
     struct gm_cli *cli;
@@ -130,10 +131,11 @@ enum gm_exit gm_cli_replay(struct gm_cli *cli, const struct gm_replay_words *wor
 {
     g_auto(GStrv) labels = make_labels(cli, configs, count);
     g_autofree struct gm_result **results = g_new0(struct gm_result *, count);
+    size_t max_rows = words->all ? UINT32_MAX : cli->format == GM_REPORT_HTML ? PAGE_ROWS : TERMINAL_ROWS;
     struct job job = {cli,
                       words,
                       {(const struct gm_result *const *)results, (const char *const *)labels, count,
-                       DEFAULT_FPS, words->all ? UINT32_MAX : DEFAULT_ROWS, words->all},
+                       DEFAULT_FPS, max_rows, words->all},
                       NULL};
     const struct gm_trace *trace =
         prepare(&job, error) ? gm_cli_read_trace(cli, cli->operands[0], error) : NULL;

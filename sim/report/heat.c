@@ -85,11 +85,11 @@ static GByteArray *begin_bitmap(uint32_t width, uint32_t height, uint32_t row_by
     return bitmap;
 }
 
-/* Only nothing is black. */
+/* Only nothing is black. The square root keeps a few hot bins from leaving all the rest dark. */
 static uint32_t shade_at(const struct gm_heat *heat, uint32_t x, uint32_t y, double peak)
 {
     double amount = x < heat->width ? heat->sums[y * heat->width + x] / heat->pixels_per_bin : 0;
-    return amount > 0 ? (uint32_t)CLAMP(round(amount / peak * (SHADES - 1)), 1, SHADES - 1) : 0;
+    return amount > 0 ? (uint32_t)CLAMP(round(sqrt(amount / peak) * (SHADES - 1)), 1, SHADES - 1) : 0;
 }
 
 void gm_heat_print(FILE *out, const struct gm_heat *heat, double peak, bool flip, const char *description)
@@ -112,5 +112,5 @@ void gm_heat_print_legend(FILE *out)
     fputs("<p class=legend>nothing ", out);
     for (uint32_t shade = 0; shade < SHADES; shade++)
         fprintf(out, "<i style='--c:#%06x;margin:0;border-radius:0'></i>", shade_color(shade));
-    fputs(" most</p>\n", out);
+    fputs(" most, on a square-root scale</p>\n", out);
 }

@@ -5,7 +5,7 @@
 #include "sim/report/html.h"
 
 /* Each map takes some 6 kB of the page. */
-#define MAX_MAPS 400
+#define MAX_MAPS 160
 
 /* So that a pass with no overdraw does not look hot. */
 #define LEAST_OVERDRAW_SCALE 4
@@ -173,7 +173,7 @@ static void print_provenance(FILE *out, const struct gm_trace *trace)
 static GArray *commands_to_map(const struct gm_runs *runs)
 {
     struct gm_runs bounded = *runs;
-    bounded.max_rows = MIN(runs->max_rows, MAX_MAPS / (runs->count + 1));
+    bounded.max_rows = MAX_MAPS / (runs->count + 1);
     g_autoptr(GArray) items = gm_breakdown(&bounded, GM_BY_PASS);
     GArray *commands = g_array_new(false, false, sizeof(uint32_t));
     for (guint i = 0; i < items->len; i++)

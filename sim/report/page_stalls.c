@@ -5,6 +5,7 @@
 #include <string.h>
 
 #define SHOWN_FRAMES 4U
+#define MIN_LABEL_CHARACTERS 9
 #define COLUMNS 500
 #define TICK_ROOM_PX 30.0
 #define COMMAND_PX 18.0
@@ -39,7 +40,7 @@ static void draw_commands(FILE *out, const struct strip *strip, const GArray *sp
                        GM_TIME(span->end_ns - span->start_ns));
         glong room = (glong)((width_px - 6) / GM_CHARACTER_PX);
         g_autofree char *shown = g_utf8_substring(name, 0, CLAMP(room, 0, g_utf8_strlen(name, -1)));
-        if (room >= 3)
+        if (room >= MIN(MIN_LABEL_CHARACTERS, g_utf8_strlen(name, -1)))
             gm_html_printf(out, "<text pointer-events=none x=%.1f y=%.0f>%s</text>\n", left_px + 3,
                            strip->top_px + 13, shown);
     }

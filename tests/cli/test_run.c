@@ -164,7 +164,7 @@ Test(run, sums_the_rows_that_it_leaves_out)
             trace, "  - {pass: p%d, color: [{resource: a}], draws: [{fullscreen: true}]}\n", pass);
     work_write("t.yaml", trace->str);
     g_string_free(trace, true);
-    assert_has(shell_ok("gpumem run t.yaml -c ideal --model tbr | grep '(10 others)'"), " 25.0%");
+    assert_has(shell_ok("gpumem run t.yaml -c ideal --model tbr | grep '(20 others)'"), " 50.0%");
     assert_has(shell_ok("gpumem run t.yaml -c ideal --model tbr --all"), "\np39 ");
 }
 
