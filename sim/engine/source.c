@@ -98,6 +98,7 @@ static void produce(void *context, void *subject)
     struct gm_deeds *deeds = &product->deeds;
     const struct gm_stream *stream = gm_pipeline_run(node->pipeline, product->command, raster, &deeds->notes);
     gm_count_work(&source->trace->commands[product->command], raster, product->stale_rings, deeds->stats);
+    deeds->flushed_levels = gm_flushed_levels(stream);
     deeds->stats[GM_STAT_PIXELS_SHADED] = (double)deeds->notes.pixels_shaded;
     g_mutex_lock(&source->flow.workers.lock);
 

@@ -1,8 +1,10 @@
 #include "sim/engine/tally.h"
 
+#include "models/memory/granules.h"
+
 #include <math.h>
 
-/* A cache has forgotten that it started cold once it has been filled this many times over. */
+/* A cache has forgotten that it started cold once it has been flushed, or filled this many times over. */
 #define TURNOVERS 2
 /* Until then it can be wrong by a read and a write-back of each line. That much is let pass, as a share of
  * the traffic so far. */
@@ -25,6 +27,15 @@ void gm_count_work(const struct gm_command *command, const struct gm_raster_pass
         stats[GM_STAT_SAMPLES_COVERED] += (double)drawn->samples_covered;
         stats[GM_STAT_SAMPLES_PASSED] += (double)drawn->samples_passed;
     }
+}
+
+uint32_t gm_flushed_levels(const struct gm_stream *stream)
+{
+    uint32_t levels = 0;
+    for (size_t i = stream->access_count; i-- > 0 && !gm_op_moves_data(stream->accesses[i].op);)
+        if (stream->accesses[i].op == GM_OP_FLUSH)
+            levels |= 1U << stream->accesses[i].level;
+    return levels;
 }
 
 struct gm_tally *gm_tally_new(const struct gm_schedule *schedule, const struct gm_accounts *accounts)
@@ -57,18 +68,13 @@ static void add_counts(struct gm_memory_counts *sum, const struct gm_memory_coun
     }
 }
 
-static bool caches_are_warm(const struct gm_head *head, const struct gm_cache_config *caches,
-                            bool past_first_frame)
+static bool caches_are_warm(const struct gm_head *head, const struct gm_cache_config *caches)
 {
     uint64_t cold_bytes = 0;
-    for (int level = 0; level < GM_CACHE_COUNT; level++) {
-        const struct gm_cache_counts *counts = &head->counts.caches[level];
-        /* A model may have no use for a unit's cache at all, as a tiler has none for the depth cache. */
-        bool unused = past_first_frame && level < GM_LEVEL_L2 && !counts->accesses;
-        if (isnan(caches[level].hit_rate) && !unused &&
-            counts->filled_bytes < TURNOVERS * caches[level].size_bytes)
+    for (int level = 0; level < GM_CACHE_COUNT; level++)
+        if (isnan(caches[level].hit_rate) && !(head->flushed_levels >> level & 1) &&
+            head->counts.caches[level].filled_bytes < TURNOVERS * caches[level].size_bytes)
             cold_bytes += caches[level].size_bytes;
-    }
     return 2 * (double)cold_bytes <= NEGLIGIBLE_SHARE * (double)head->dram_bytes;
 }
 
@@ -76,6 +82,7 @@ static void extend_head(struct gm_tally *tally, const struct gm_step *step, cons
                         const struct gm_stream *dram)
 {
     add_counts(&tally->head.counts, &deeds->counts);
+    tally->head.flushed_levels |= deeds->flushed_levels;
     for (size_t i = 0; i < dram->access_count; i++)
         tally->head.dram_bytes += dram->accesses[i].bytes;
     /* The first pass has none before it to overlap with, so its time is not the steady one. */
@@ -106,7 +113,7 @@ void gm_tally_step(struct gm_tally *tally, const struct gm_cache_config *caches,
     if (tally->window.start == GM_NOT_YET_KNOWN) {
         extend_head(tally, step, deeds, dram);
         if (position + 1 == schedule->loop_steps ||
-            (tally->head.has_pass && caches_are_warm(&tally->head, caches, step->frame_number > 0)))
+            (tally->head.has_pass && caches_are_warm(&tally->head, caches)))
             tally->window = (struct gm_window){position + 1, position + 1 + schedule->loop_steps};
     } else if (gm_window_holds(tally->window, position)) {
         struct gm_command_tally *command = &tally->commands[step->command];

@@ -10,6 +10,7 @@ struct gm_deeds {
     double stats[GM_STAT_COUNT]; /* the work ones */
     struct gm_command_notes notes;
     struct gm_memory_counts counts;
+    uint32_t flushed_levels;
 };
 
 struct gm_command_tally {
@@ -28,6 +29,7 @@ struct gm_tally {
     struct gm_head {
         struct gm_memory_counts counts;
         uint64_t dram_bytes;
+        uint32_t flushed_levels;
         bool has_pass;
     } head;
 };
@@ -35,6 +37,9 @@ struct gm_tally {
 /* `raster` is NULL for all but passes. */
 void gm_count_work(const struct gm_command *command, const struct gm_raster_pass *raster,
                    uint64_t stale_rings, double stats[GM_STAT_COUNT]);
+
+/* A bit for each cache that a pipeline's stream ends by flushing. */
+uint32_t gm_flushed_levels(const struct gm_stream *stream);
 
 struct gm_tally *gm_tally_new(const struct gm_schedule *schedule, const struct gm_accounts *accounts);
 void gm_tally_free(struct gm_tally *tally);
