@@ -1,5 +1,5 @@
-/* Lossless rules run until none finds more, each on the trace as the findings before it left it. What needs an
- * assumption or a sacrifice is then priced, one finding at a time, against that mended trace. */
+/* Lossless rules run until none finds more, each on the trace as the findings before it left it. What needs
+ * an assumption or a sacrifice is then priced, one finding at a time, against that mended trace. */
 #include "sim/analysis/boundaries.h"
 #include "sim/analysis/price.h"
 #include "sim/analysis/rule.h"
@@ -19,7 +19,7 @@ struct advisor {
     struct gm_pricer *pricer;
     enum phase phase;
     uint64_t next_stamp;
-bool study_lends;
+    bool study_lends;
     GHashTable *too_large; /* names of passes whose merge would not fit on chip */
     GError *error;
 };
@@ -35,10 +35,12 @@ const char *gm_rule_name(uint32_t index)
     return index < G_N_ELEMENTS(rules) ? rules[index]->name : NULL;
 }
 
-static void rewrite_command(struct gm_edit *edit, const struct gm_rule *rule, uint32_t index, uint32_t resource)
+static void rewrite_command(struct gm_edit *edit, const struct gm_rule *rule, uint32_t index,
+                            uint32_t resource)
 {
     const struct gm_command *command = &edit->before->commands[index];
-    struct gm_site site = {index, GM_NONE, resource, command->kind == GM_COMMAND_PASS ? &command->pass : NULL, NULL};
+    struct gm_site site = {index, GM_NONE, resource, command->kind == GM_COMMAND_PASS ? &command->pass : NULL,
+                           NULL};
     if (index < edit->reach || (!site.pass && rule->sites != GM_SITE_COMMAND))
         return;
     for (site.slot = 0; rule->sites == GM_SITE_ATTACHMENT && site.slot <= GM_DEPTH_SLOT; site.slot++) {
@@ -66,7 +68,8 @@ bool gm_finding_matches(const struct gm_finding *finding, const char *request)
     if (!g_str_has_prefix(request, finding->rule))
         return false;
     const char *rest = request + strlen(finding->rule);
-    return !*rest || (*rest == ':' && (!g_strcmp0(rest + 1, finding->pass) || !g_strcmp0(rest + 1, finding->resource)));
+    return !*rest ||
+           (*rest == ':' && (!g_strcmp0(rest + 1, finding->pass) || !g_strcmp0(rest + 1, finding->resource)));
 }
 
 static bool is_requested(const struct advisor *advisor, const struct gm_finding *finding)
@@ -84,7 +87,8 @@ static bool suits_phase(const struct advisor *advisor, const struct gm_finding *
 }
 
 /* Gives the finding its price, and returns whether it stands. */
-static bool judge(struct advisor *advisor, struct gm_edit *edit, const struct gm_study *next, uint64_t first_stamp)
+static bool judge(struct advisor *advisor, struct gm_edit *edit, const struct gm_study *next,
+                  uint64_t first_stamp)
 {
     struct gm_finding *finding = &edit->finding;
     struct gm_price price;
@@ -96,11 +100,13 @@ static bool judge(struct advisor *advisor, struct gm_edit *edit, const struct gm
         return false;
     }
     if (edit->must_not_spill && price.spills)
-        finding->assumes = "the pass overflows the tiler's geometry buffer, and a partial render needs memory "
-                           "for every attachment: cut its geometry first, or keep a fallback";
+        finding->assumes =
+            "the pass overflows the tiler's geometry buffer, and a partial render needs memory "
+            "for every attachment: cut its geometry first, or keep a fallback";
     if (advisor->phase != PHASE_PROVE && !finding->assumes && edit->liveness != edit->study->proved)
-        finding->assumes = gm_words("no frame that the trace does not show reads what this one leaves in %s",
-                                    finding->resource ? gm_words("'%s'", finding->resource) : "these targets");
+        finding->assumes =
+            gm_words("no frame that the trace does not show reads what this one leaves in %s",
+                     finding->resource ? gm_words("'%s'", finding->resource) : "these targets");
     /* Readback trades bytes and memory for time. */
     bool buys_time = edit->changes_whole_frame && finding->assumes && price.answers_sooner;
     return (price.worthwhile || buys_time) && (advisor->phase == PHASE_PROVE) == !finding->assumes;
@@ -119,7 +125,8 @@ static void replace_study(struct advisor *advisor, struct gm_study *next)
 }
 
 /* Returns whether the trace changed. */
-static bool try_site(struct advisor *advisor, const struct gm_rule *rule, struct site_key key, uint32_t variant)
+static bool try_site(struct advisor *advisor, const struct gm_rule *rule, struct site_key key,
+                     uint32_t variant)
 {
     struct gm_advice *advice = advisor->advice;
     bool assuming = advisor->phase != PHASE_PROVE && !rule->trade_off;
@@ -128,6 +135,7 @@ static bool try_site(struct advisor *advisor, const struct gm_rule *rule, struct
                            .liveness = assuming ? advice->study->looped : advice->study->proved,
                            .baseline = advice->before,
                            .variant = variant,
+                           .may_assume = advisor->phase != PHASE_PROVE,
                            .finding = {.rule = rule->name, .fix = rule->fix}};
     rewrite(&edit, rule, key);
     uint64_t first_stamp = advisor->next_stamp;
@@ -140,9 +148,9 @@ static bool try_site(struct advisor *advisor, const struct gm_rule *rule, struct
     }
     gm_edit_clear(&edit);
     if (edit.finding.applied)
- replace_study(advisor, next);
-else
-gm_study_free(next);
+        replace_study(advisor, next);
+    else
+        gm_study_free(next);
     return edit.finding.applied;
 }
 
@@ -247,8 +255,8 @@ static void find(struct advisor *advisor, const struct gm_replay_options *replay
         prove(advisor);
     }
     advice->mended = advice->study->trace;
-    if (advisor->error || (advice->findings->len &&
-                           !gm_replay(advice->mended, &advice->before->config, 1, replay, &advice->after, &advisor->error)))
+    if (advisor->error || (advice->findings->len && !gm_replay(advice->mended, &advice->before->config, 1,
+                                                               replay, &advice->after, &advisor->error)))
         return;
     if (!advisor->options->lossless_only)
         survey(advisor, PHASE_OFFER);
@@ -271,7 +279,7 @@ struct gm_advice *gm_advise(const struct gm_trace *trace, const struct gm_config
     struct gm_advice *advice = g_new0(struct gm_advice, 1);
     advice->findings = g_array_new(false, false, sizeof(struct gm_finding));
     advice->lenders = g_ptr_array_new_with_free_func((GDestroyNotify)gm_study_free);
-advice->before = advice->after = baseline;
+    advice->before = advice->after = baseline;
     advice->study = gm_study_new(gm_trace_clone(trace), stamps);
     advice->hazards = g_array_ref(advice->study->hazards);
 
@@ -300,5 +308,5 @@ void gm_advice_free(struct gm_advice *advice)
     g_array_unref(advice->hazards);
     gm_study_free(advice->study);
     g_ptr_array_unref(advice->lenders);
-g_free(advice);
+    g_free(advice);
 }

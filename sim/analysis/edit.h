@@ -12,10 +12,11 @@ struct gm_edit {
     const struct gm_liveness *liveness; /* what the rule may rely on */
     const struct gm_result *baseline;   /* of the trace as the user gave it */
     uint32_t variant;
+    bool may_assume; /* a finding that sets `assumes` is of interest now */
 
     struct gm_finding finding;
-    uint32_t reach; /* commands before this one are part of a rewrite already made, and get no other */
-    bool must_fit;  /* the rewrite is void if a pass then no longer fits on chip */
+    uint32_t reach;      /* commands before this one are part of a rewrite already made, and get no other */
+    bool must_fit;       /* the rewrite is void if a pass then no longer fits on chip */
     bool must_not_spill; /* it is not lossless if one of its passes overflows the parameter buffer */
     bool changes_whole_frame; /* only a full replay can price it */
 
@@ -23,7 +24,7 @@ struct gm_edit {
     struct gm_edited_command {
         bool touched, removed;
         uint32_t place; /* commands are sorted by this, stably */
-    } *commands;
+    } * commands;
     bool *settling; /* for each resource */
 };
 

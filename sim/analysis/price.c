@@ -5,7 +5,8 @@
 #include "sim/engine/footprint.h"
 #include "sim/engine/ring.h"
 
-/* A trace this short is replayed whole: that costs little more, and its caches are then as they really are. */
+/* A trace this short is replayed whole: that costs little more, and its caches are then as they really are.
+ */
 #define MAX_WHOLE_COMMANDS 12
 
 /* Moving a surface changes which lines collide in a cache and which rows in DRAM, by about this much. */
@@ -14,8 +15,8 @@
 
 struct cost {
     double bytes, uncompressed_bytes, ns;
-    double slot_bytes, skips; /* of readback rings */
- uint32_t overflows, spills; /* passes */
+    double slot_bytes, skips;   /* of readback rings */
+    uint32_t overflows, spills; /* passes */
 };
 
 struct gm_pricer {
@@ -28,7 +29,9 @@ struct gm_pricer {
 
 static struct cost cost_of(const struct gm_result *result)
 {
-    struct cost cost = {.bytes = result->stats[GM_STAT_TOTAL_BYTES], .uncompressed_bytes = result->stats[GM_STAT_UNCOMPRESSED_BYTES], .ns = result->stats[GM_STAT_FRAME_NS]};
+    struct cost cost = {.bytes = result->stats[GM_STAT_TOTAL_BYTES],
+                        .uncompressed_bytes = result->stats[GM_STAT_UNCOMPRESSED_BYTES],
+                        .ns = result->stats[GM_STAT_FRAME_NS]};
     for (uint32_t i = 0; result->timing && i < result->trace->ring_count; i++) {
         cost.slot_bytes += (double)result->timing->rings[i].slot_bytes;
         cost.skips += (double)result->timing->rings[i].counts[GM_RING_SKIPS];
@@ -97,21 +100,36 @@ static bool add_replay(struct gm_pricer *pricer, const struct gm_trace *trace,
     sum->uncompressed_bytes += weight * cost->uncompressed_bytes;
     sum->ns += weight * cost->ns;
     sum->slot_bytes += cost->slot_bytes;
-sum->skips += cost->skips;
-sum->overflows += cost->overflows;
+    sum->skips += cost->skips;
+    sum->overflows += cost->overflows;
     sum->spills += cost->spills;
     return true;
 }
 
-/* The rest of the frame follows the slice as a frame that is never run: it decides which surfaces are compressed,
- * and how well. An empty pass stands first, because the timeline looks ahead as far as the next pass. */
-static void append_context(GArray *commands, const struct gm_trace *trace, const bool *chosen, const struct gm_frame *frame)
+/* The rest of the frame follows the slice as a frame that is never run: it decides which surfaces are
+ * compressed, and how well. An empty pass stands first, because the timeline looks ahead as far as the next
+ * pass. */
+static void append_context(GArray *commands, const struct gm_trace *trace, const bool *chosen,
+                           const struct gm_frame *frame)
 {
-    struct gm_command empty = {.kind = GM_COMMAND_PASS, .name = "", .pass = {.depth = gm_default_attachment(GM_NONE), .width_px = 1, .height_px = 1, .layers = 1, .samples = 1, .area = {0, 0, 1, 1}}};
+    struct gm_command empty = {.kind = GM_COMMAND_PASS,
+                               .name = "",
+                               .pass = {.depth = gm_default_attachment(GM_NONE),
+                                        .width_px = 1,
+                                        .height_px = 1,
+                                        .layers = 1,
+                                        .samples = 1,
+                                        .area = {0, 0, 1, 1}}};
     g_array_append_val(commands, empty);
-    for (uint32_t i = frame->first_command; i < frame->first_command + frame->command_count; i++)
+    uint32_t start = 0;
+    while (!chosen[frame->first_command + start])
+        start++;
+    /* It is rotated so that the last writer of each surface is the one that really precedes the slice. */
+    for (uint32_t step = 0; step < frame->command_count; step++) {
+        uint32_t i = frame->first_command + (start + step) % frame->command_count;
         if (!chosen[i])
             g_array_append_val(commands, trace->commands[i]);
+    }
 }
 
 static bool add_slice(struct gm_pricer *pricer, const struct gm_study *study, const bool *chosen,
@@ -119,7 +137,8 @@ static bool add_slice(struct gm_pricer *pricer, const struct gm_study *study, co
 {
     g_autoptr(GArray) commands = g_array_new(false, false, sizeof(struct gm_command));
     g_autoptr(GArray) stamps = g_array_new(false, false, sizeof(uint64_t));
-    for (uint32_t i = whole_frame->first_command; i < whole_frame->first_command + whole_frame->command_count; i++)
+    for (uint32_t i = whole_frame->first_command; i < whole_frame->first_command + whole_frame->command_count;
+         i++)
         if (chosen[i]) {
             g_array_append_val(commands, study->trace->commands[i]);
             g_array_append_val(stamps, study->stamps[i]);
@@ -148,7 +167,8 @@ static bool add_slices(struct gm_pricer *pricer, const struct gm_study *study, c
     for (uint32_t f = 0; f < trace->frame_count; f++)
         frames += trace->frames[f].repeat;
     for (uint32_t f = 0; f < trace->frame_count; f++)
-        if (!add_slice(pricer, study, chosen, &trace->frames[f], trace->frames[f].repeat / frames, sum, error))
+        if (!add_slice(pricer, study, chosen, &trace->frames[f], trace->frames[f].repeat / frames, sum,
+                       error))
             return false;
     return true;
 }
@@ -167,8 +187,8 @@ static void choose_depth_sources(const struct gm_study *study, bool *chosen)
         struct gm_span span = study->effects->commands[command];
         const struct gm_effect *items = study->effects->items;
         for (uint32_t i = span.first; i < span.end && !chosen[command]; i++)
-            chosen[command] =
-                items[i].kind == GM_EFFECT_WRITE && gm_box_set_find(&wanted[items[i].resource], &items[i].box);
+            chosen[command] = items[i].kind == GM_EFFECT_WRITE &&
+                              gm_box_set_find(&wanted[items[i].resource], &items[i].box);
         for (uint32_t i = span.end; chosen[command] && i-- > span.first;) {
             if (!is_depth(trace, items[i].resource) || items[i].binding)
                 continue;
@@ -230,10 +250,12 @@ static void compare(const struct gm_pricer *pricer, struct cost before, struct c
     saves->ns = (double)(int64_t)(before.ns - after.ns);
     double scatter_bytes = pricer->has_caches ? BYTES_SCATTER * before.bytes : 0;
     saves->memory_bytes += before.slot_bytes - after.slot_bytes;
-bool faster = saves->ns > TIME_SCATTER * before.ns;
-price->answers_sooner = faster || after.skips < before.skips;
+    bool faster = saves->ns > TIME_SCATTER * before.ns;
+    price->answers_sooner = faster || after.skips < before.skips;
     bool gains = saves->bytes > scatter_bytes || faster || saves->memory_bytes > 0;
     price->worthwhile = gains && saves->bytes >= -scatter_bytes && after.skips <= before.skips;
+    if (saves->bytes < 0 && saves->bytes >= -scatter_bytes)
+        saves->bytes = 0;
     price->overflows = after.overflows > before.overflows;
     price->spills = after.spills > 0;
 }

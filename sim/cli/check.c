@@ -1,5 +1,6 @@
 #include "sim/report/check.h"
 
+#include "sim/analysis/overwrites.h"
 #include "sim/cli/cli.h"
 #include "sim/report/json.h"
 
@@ -15,7 +16,7 @@ static enum gm_exit check(struct gm_cli *cli, GError **error)
     const struct gm_trace *trace = gm_cli_read_trace(cli, cli->operands[0], error);
     if (!trace)
         return GM_EXIT_BAD_INPUT;
-    g_autoptr(GArray) hazards = gm_find_hazards(trace);
+    g_autoptr(GArray) hazards = gm_find_hazards_by_raster(trace);
     if (cli->format == GM_REPORT_CSV || cli->columns) {
         g_autoptr(GmTable) table = gm_check_table(trace, hazards, false);
         if (!gm_cli_print_table(cli, table, error))
@@ -33,9 +34,10 @@ const struct gm_cli_command gm_check_command = {
     .name = "check",
     .operands = "TRACE",
     .summary = "Each target's format, size, readers and writers; hazards",
-    .description = "A hazard is a read of undefined contents, a misuse of a memoryless target, or aliases in use at "
-                   "once. Hazards are the same on every device, so -c, --model and --set change nothing. Exits 1 "
-                   "if there is one.",
+    .description =
+        "A hazard is a read of undefined contents, a misuse of a memoryless target, or aliases in use at "
+        "once. Hazards are the same on every device, so -c, --model and --set change nothing. Exits 1 "
+        "if there is one.",
     .examples = "gpumem check traces/gbuffer-split.yaml\n"
                 "gpumem check traces/blur.yaml --format json",
     .min_operands = 1,

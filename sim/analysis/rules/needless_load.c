@@ -1,19 +1,36 @@
 /* A load or a clear that the pass overwrites, or that nothing reads. */
+#include "sim/analysis/overwrites.h"
 #include "sim/analysis/rule.h"
 
-static const struct gm_fix fix = {{
-    [GM_API_VULKAN] = "loadOp or stencilLoadOp = VK_ATTACHMENT_LOAD_OP_DONT_CARE",
-    [GM_API_METAL] = "loadAction = MTLLoadActionDontCare",
-    [GM_API_GLES] = "glInvalidateFramebuffer after binding the framebuffer, before the first draw",
-    [GM_API_UNITY] = "RenderBufferLoadAction.DontCare, or AccessFlags.WriteAll in the render graph",
-}, 0};
+enum { PROVED, MEASURED };
+
+static const struct gm_fix fix = {
+    {
+        [GM_API_VULKAN] = "loadOp or stencilLoadOp = VK_ATTACHMENT_LOAD_OP_DONT_CARE",
+        [GM_API_METAL] = "loadAction = MTLLoadActionDontCare",
+        [GM_API_GLES] = "glInvalidateFramebuffer after binding the framebuffer, before the first draw",
+        [GM_API_UNITY] = "RenderBufferLoadAction.DontCare, or AccessFlags.WriteAll in the render graph",
+    },
+    0};
+
+static void describe(struct gm_edit *edit, const struct gm_site *site, const char *verb, uint32_t channels,
+                     const char *why)
+{
+    gm_edit_describe(edit, site->command, site->resource,
+                     gm_words("Do not %s %s in '%s': set load to dont_care", verb,
+                              gm_aspect_words(edit->before, site->resource, channels),
+                              edit->before->commands[site->command].name),
+                     why);
+}
 
 static void drop(struct gm_edit *edit, const struct gm_site *site, enum gm_load action, const char *verb)
 {
-    uint32_t needed = gm_live_channels(edit->liveness, site->command, site->attachment->view, GM_EFFECT_BEGIN);
+    uint32_t needed =
+        gm_live_channels(edit->liveness, site->command, site->attachment->view, GM_EFFECT_BEGIN);
     uint32_t dropped = 0;
     struct gm_aspect aspects[2], edited[2];
-    for (uint32_t i = 0, count = gm_attachment_aspects(edit->before, site->attachment, aspects); i < count; i++) {
+    for (uint32_t i = 0, count = gm_attachment_aspects(edit->before, site->attachment, aspects); i < count;
+         i++) {
         if (*aspects[i].load != action || (needed & aspects[i].channels))
             continue;
         gm_attachment_aspects(edit->before, gm_edit_attachment(edit, site->command, site->slot), edited);
@@ -21,16 +38,35 @@ static void drop(struct gm_edit *edit, const struct gm_site *site, enum gm_load 
         dropped |= aspects[i].channels;
     }
     if (dropped)
-        gm_edit_describe(edit, site->command, site->resource,
-                         gm_words("Do not %s %s in '%s': set load to dont_care", verb,
-                                  gm_aspect_words(edit->before, site->resource, dropped),
-                                  edit->before->commands[site->command].name),
-                         "every sample of the render area is overwritten, or is never read");
+        describe(edit, site, verb, dropped,
+                 "every sample of the render area is overwritten, or is never read");
+}
+
+/* A scene and its sky may cover the screen between them, which only rasterising shows, and only for this
+ * camera. */
+static void drop_covered_load(struct gm_edit *edit, const struct gm_site *site)
+{
+    if (!edit->may_assume || site->slot == GM_DEPTH_SLOT || site->attachment->load != GM_LOAD_LOAD ||
+        !gm_live_channels(edit->liveness, site->command, site->attachment->view, GM_EFFECT_BEGIN) ||
+        !gm_has_unknown_coverage(edit->study->effects, site->command, site->resource))
+        return;
+    g_autofree uint8_t *slots = g_new0(uint8_t, edit->before->command_count);
+    slots[site->command] = (uint8_t)(1U << site->slot);
+    gm_measure_overwrites(edit->before, slots);
+    if (!slots[site->command])
+        return;
+    gm_edit_attachment(edit, site->command, site->slot)->load = GM_LOAD_DONT_CARE;
+    edit->finding.assumes = "the draws cover the whole render area wherever the camera is";
+    describe(edit, site, "load", GM_EVERY_CHANNEL,
+             "as rasterised, its draws overwrite every sample before any reads it");
 }
 
 static void drop_load(struct gm_edit *edit, const struct gm_site *site)
 {
-    drop(edit, site, GM_LOAD_LOAD, "load");
+    if (edit->variant == PROVED)
+        drop(edit, site, GM_LOAD_LOAD, "load");
+    else
+        drop_covered_load(edit, site);
 }
 
 static void drop_clear(struct gm_edit *edit, const struct gm_site *site)
@@ -38,8 +74,11 @@ static void drop_clear(struct gm_edit *edit, const struct gm_site *site)
     drop(edit, site, GM_LOAD_CLEAR, "clear");
 }
 
-const struct gm_rule gm_rule_needless_load = {
-    .name = "needless_load", .sites = GM_SITE_ATTACHMENT, .rewrite = drop_load, .fix = &fix};
+const struct gm_rule gm_rule_needless_load = {.name = "needless_load",
+                                              .sites = GM_SITE_ATTACHMENT,
+                                              .more_variants = MEASURED,
+                                              .rewrite = drop_load,
+                                              .fix = &fix};
 
 const struct gm_rule gm_rule_needless_clear = {
     .name = "needless_clear", .sites = GM_SITE_ATTACHMENT, .rewrite = drop_clear, .fix = &fix};

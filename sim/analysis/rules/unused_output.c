@@ -1,12 +1,14 @@
 /* A pass, dispatch, copy, resolve or clear whose results nothing reads. */
 #include "sim/analysis/rule.h"
 
-static const struct gm_fix fix = {{
-    [GM_API_VULKAN] = "do not record it",
-    [GM_API_METAL] = "do not encode it",
-    [GM_API_GLES] = "do not issue it",
-    [GM_API_UNITY] = "remove the pass, or let the render graph cull it: builder.AllowPassCulling(true)",
-}, 0};
+static const struct gm_fix fix = {
+    {
+        [GM_API_VULKAN] = "do not record it",
+        [GM_API_METAL] = "do not encode it",
+        [GM_API_GLES] = "do not issue it",
+        [GM_API_UNITY] = "remove the pass, or let the render graph cull it: builder.AllowPassCulling(true)",
+    },
+    0};
 
 /* A draw that writes nothing is there for a query, whose result the trace does not show. */
 static bool serves_a_query(const struct gm_trace *trace, const struct gm_pass *pass)
@@ -37,6 +39,16 @@ static bool outlives(const struct gm_edit *edit, uint32_t index)
     return false;
 }
 
+static bool loads(const struct gm_command *command, uint32_t resource)
+{
+    for (uint32_t slot = 0; command->kind == GM_COMMAND_PASS && slot <= GM_DEPTH_SLOT; slot++) {
+        const struct gm_attachment *attachment = gm_pass_attachment(&command->pass, slot);
+        if (attachment && attachment->view.resource == resource && attachment->load == GM_LOAD_LOAD)
+            return true;
+    }
+    return false;
+}
+
 static void rewrite(struct gm_edit *edit, const struct gm_site *site)
 {
     const struct gm_command *command = &edit->before->commands[site->command];
@@ -53,6 +65,16 @@ static void rewrite(struct gm_edit *edit, const struct gm_site *site)
         (command->kind == GM_COMMAND_COPY && command->transfer.cross_gpu))
         return;
     gm_edit_remove(edit, site->command);
+    /* A pass that loads the dead contents all the same may find others there, which compress less well. */
+    for (uint32_t i = span.first; i < span.end; i++) {
+        const struct gm_effect *write = &edit->study->effects->items[i];
+        bool leaves = write->kind == GM_EFFECT_END || (write->kind == GM_EFFECT_WRITE && !site->pass);
+        uint32_t next = leaves
+                            ? gm_study_neighbour(edit->study, site->command, 1, write->resource, &write->box)
+                            : GM_NONE;
+        if (next != GM_NONE && loads(&edit->before->commands[next], write->resource))
+            gm_edit_command(edit, next);
+    }
     gm_edit_describe(edit, site->command, target, gm_words("Remove '%s'", command->name),
                      "all that it writes is overwritten or discarded before anything reads it");
 }
