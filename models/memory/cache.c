@@ -23,26 +23,21 @@ bool gm_cache_is_absent(const struct gm_cache_config *config)
     return !config->size_bytes && isnan(config->hit_rate);
 }
 
-static uint32_t round_to_vectors(uint32_t words)
-{
-    return (words + VECTOR_WORDS - 1) / VECTOR_WORDS * VECTOR_WORDS;
-}
-
 static void make_sets(struct gm_cache *cache, const struct gm_cache_config *config)
 {
     struct gm_sets *sets = &cache->sets;
     sets->ways = config->ways;
-    sets->lanes = round_to_vectors(config->ways);
+    sets->lanes = (uint32_t)gm_round_up(config->ways, VECTOR_WORDS);
     sets->set_count = (uint32_t)(config->size_bytes / config->line_bytes / config->ways);
-    sets->set_words =
-        round_to_vectors(2 * sets->lanes + config->ways * (uint32_t)(sizeof(struct gm_line) / 4));
+    size_t body_bytes = sizeof(struct gm_set_body) + config->ways * sizeof(struct gm_line);
+    sets->set_words = sets->lanes + (uint32_t)gm_round_up(body_bytes / sizeof(uint32_t), VECTOR_WORDS);
     sets->line = gm_division_of(config->line_bytes);
     sets->sector = gm_division_of(config->sector_bytes ? config->sector_bytes : config->line_bytes);
     sets->chunk_shift = (uint32_t)__builtin_ctz(GM_CHUNK_GRANULES) - sets->line.shift;
     sets->hash_groups = config->hash ? MAX(sets->set_count >> sets->chunk_shift, 1) : 0;
     sets->write = config->write;
     /* Aligned here, because an aligned allocator would touch every page to zero it. */
-    cache->memory = g_malloc0(sets->set_count * sets->set_words * sizeof(uint32_t) + VECTOR_BYTES);
+    cache->memory = g_malloc0(sizeof(uint32_t) * sets->set_words * sets->set_count + VECTOR_BYTES);
     sets->words = (uint32_t *)cache->memory + -(uintptr_t)cache->memory % VECTOR_BYTES / sizeof(uint32_t);
     cache->serve = (*GM_PICK_KERNEL(gm_sets_serve))[config->policy];
     cache->sweeper = GM_PICK_KERNEL(gm_sets_sweeper);

@@ -43,17 +43,19 @@ static inline struct gm_division gm_division_of(uint64_t part_bytes)
     return (struct gm_division){(uint32_t)__builtin_ctz(count), first, UINT32_MAX / first << (count - 1)};
 }
 
-/* One bit, its last granule's, for each part that the mask touches. */
+/* One bit, its first granule's, for each part that the mask touches. */
 static inline uint32_t gm_parts_touched(struct gm_division division, uint32_t granules)
 {
     /* The sum carries into a part's last bit if any other is set. */
-    return (((granules & ~division.last_bits) + ~division.last_bits) | granules) & division.last_bits;
+    uint32_t last =
+        (((granules & ~division.last_bits) + ~division.last_bits) | granules) & division.last_bits;
+    return last >> ((1U << division.shift) - 1);
 }
 
 /* All granules of each part that the mask touches. */
 static inline uint32_t gm_granules_widen(struct gm_division division, uint32_t granules)
 {
-    return (gm_parts_touched(division, granules) >> ((1U << division.shift) - 1)) * division.first;
+    return gm_parts_touched(division, granules) * division.first;
 }
 
 /* Moves the granules of the lowest part that `*granules` touches to `*taken`, and gives that part's number.

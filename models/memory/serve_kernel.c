@@ -12,38 +12,38 @@ struct server {
     enum policy policy;
     struct gm_write_backs write_backs;
     struct gm_stream *output;
-    uint64_t misses, fills;
+    uint64_t accesses, misses, filled_granules;
 };
 
-GM_INLINE struct gm_ways ways_of(const struct server *server, uint32_t *set)
-{
-    return (struct gm_ways){set + server->sets.lanes, server->sets.ways, server->sets.lanes};
-}
-
-GM_INLINE void note_hit(const struct server *server, uint32_t *set, uint32_t way)
+GM_INLINE void note_hit(const struct server *server, struct gm_set set, uint32_t way)
 {
 #define HIT(name)                        \
     if (server->policy == POLICY_##name) \
-        gm_##name##_hit(ways_of(server, set), way);
+        gm_##name##_hit(set, way);
     GM_POLICIES(HIT)
 }
 
-/* Gives the tag a way of the set, and writes back what was there. */
-GM_INLINE struct gm_line *allocate(struct server *server, uint32_t *set, uint32_t tag)
+/* Gives the tag a way of the set, an empty one if there is one, and writes back what was there. */
+GM_INLINE struct gm_line *allocate(struct server *server, struct gm_set set, uint32_t tag)
 {
-    uint32_t way = gm_find_word(set, server->sets.lanes, 0);
-#define FILL(name)                                                                \
-    if (server->policy == POLICY_##name) {                                        \
-        if (G_LIKELY(way >= server->sets.ways))                                   \
-            way = gm_##name##_victim(ways_of(server, set), &server->sets.random); \
-        gm_##name##_fill(ways_of(server, set), way);                              \
+    uint32_t way = 0;
+    if (G_LIKELY(set.body->line_count == set.ways)) {
+#define REPLACE(name)                    \
+    if (server->policy == POLICY_##name) \
+        way = gm_##name##_replace(set, &server->sets.random);
+        GM_POLICIES(REPLACE)
+    } else {
+        gm_find_way(&server->sets, set, 0, &way);
+#define FILL(name)                       \
+    if (server->policy == POLICY_##name) \
+        gm_##name##_fill(set, way);
+        GM_POLICIES(FILL)
+        set.body->line_count++;
     }
-    GM_POLICIES(FILL)
-    struct gm_line *line = gm_set_lines(set, server->sets.lanes) + way;
+    struct gm_line *line = &set.body->lines[way];
     if (line->dirty)
-        gm_write_back(&server->sets, set[way], line, &server->write_backs, server->output);
-    set[way] = tag;
-    server->fills++;
+        gm_write_back(&server->sets, set.tags[way], line, &server->write_backs, server->output);
+    set.tags[way] = tag;
     return line;
 }
 
@@ -58,47 +58,74 @@ GM_INLINE void pass_on(struct server *server, const struct gm_access *access, ui
                    gm_whole_access(access->chunk, granules, access->owner, op, server->sets.next));
 }
 
+/* One access, with its masks. */
+struct request {
+    enum gm_op op;
+    gm_owner owner;
+    bool dirties;
+    uint32_t asked, sectors;
+    uint32_t holes; /* what the lines that were present lacked */
+};
+
+GM_INLINE void use_line(struct server *server, struct request *request, struct gm_line *line,
+                        uint32_t granules)
+{
+    uint32_t lacking = request->asked & granules & ~line->valid;
+    if (G_UNLIKELY(lacking)) {
+        const struct gm_division sector = server->sets.sector;
+        uint32_t hole =
+            request->op == GM_OP_WRITE ? lacking : gm_granules_widen(sector, lacking) & ~line->valid;
+        server->misses += (lacking & ~gm_granules_widen(sector, line->valid)) != 0;
+        request->holes |= hole;
+        line->valid |= hole;
+    }
+    if (request->dirties) {
+        line->dirty |= request->sectors & granules;
+        line->owner = request->owner;
+    }
+}
+
+GM_INLINE void start_line(const struct request *request, struct gm_line *line, uint32_t granules)
+{
+    line->valid = (request->op == GM_OP_WRITE ? request->asked : request->sectors) & granules;
+    line->dirty = request->dirties ? request->sectors & granules : 0;
+    if (request->dirties)
+        line->owner = request->owner;
+}
+
 GM_INLINE void serve_access(struct server *server, const struct gm_access *access, enum gm_op op,
                             enum gm_write_policy write)
 {
     const struct gm_sets *sets = &server->sets;
-    const struct gm_chunk_place place = gm_place_chunk(sets, access->chunk);
-    const uint32_t sectors = gm_granules_widen(sets->sector, access->granules);
-    const gm_owner owner = access->owner;
-    uint32_t fetched = 0, unallocated = 0;
-    for (uint32_t rest = sectors, granules = access->granules; rest;) {
-        uint32_t line_sectors, line_in_chunk = gm_take_part(sets->line, &rest, &line_sectors);
-        uint32_t asked = granules & line_sectors, tag = place.first_line + line_in_chunk + 1;
-        uint32_t *set = gm_set_of(sets, place, line_in_chunk);
-        uint32_t way = gm_find_word(set, sets->lanes, tag), missing = line_sectors, valid = 0;
-        struct gm_line *line;
-        if (way < sets->lanes) {
+    const uint32_t chunk = access->chunk, starts = gm_parts_touched(sets->line, access->granules);
+    const struct gm_chunk_place place = gm_place_chunk(sets, chunk);
+    struct request request = {op,
+                              access->owner,
+                              op != GM_OP_READ && write != GM_WRITE_THROUGH,
+                              access->granules,
+                              gm_granules_widen(sets->sector, access->granules),
+                              0};
+    uint32_t absent_starts = starts;
+    for (uint32_t rest = starts, way; rest;) {
+        const uint32_t start = gm_take_lane(&rest), tag = gm_tag_of(chunk, start);
+        const struct gm_set set = gm_set_of(sets, place, start);
+        if (gm_find_way(sets, set, tag, &way)) {
+            absent_starts ^= 1U << start;
             note_hit(server, set, way);
-            line = gm_set_lines(set, sets->lanes) + way;
-            valid = line->valid;
-            missing = 0;
-            if (G_UNLIKELY(asked & ~valid)) {
-                server->misses += (asked & ~gm_granules_widen(sets->sector, valid)) != 0;
-                missing = gm_granules_widen(sets->sector, asked & ~valid) & ~valid;
-            }
-        } else {
-            server->misses++;
-            if (write == GM_WRITE_NO_ALLOCATE) {
-                unallocated |= asked;
-                continue;
-            }
-            line = allocate(server, set, tag);
-        }
-        fetched |= op == GM_OP_WRITE ? 0 : missing;
-        line->valid = valid | (op == GM_OP_WRITE ? asked : missing);
-        if (op != GM_OP_READ && write != GM_WRITE_THROUGH) {
-            line->dirty |= asked;
-            line->owner = owner;
+            use_line(server, &request, &set.body->lines[way], sets->line.first << start);
+        } else if (write != GM_WRITE_NO_ALLOCATE) {
+            start_line(&request, allocate(server, set, tag), sets->line.first << start);
         }
     }
-    pass_on(server, access, fetched, GM_OP_READ);
-    pass_on(server, access, unallocated, op);
-    pass_on(server, access, write == GM_WRITE_THROUGH ? access->granules : 0, GM_OP_WRITE);
+    const uint32_t absent = absent_starts * sets->line.first,
+                   allocated = write == GM_WRITE_NO_ALLOCATE ? 0 : absent;
+    server->accesses += gm_count_lanes(starts);
+    server->misses += gm_count_lanes(absent_starts);
+    server->filled_granules += gm_count_lanes(allocated);
+    pass_on(server, access, op == GM_OP_WRITE ? 0 : request.holes | (request.sectors & allocated),
+            GM_OP_READ);
+    pass_on(server, access, request.asked & (absent ^ allocated), op);
+    pass_on(server, access, write == GM_WRITE_THROUGH ? request.asked : 0, GM_OP_WRITE);
 }
 
 GM_INLINE void serve(struct gm_sets *sets, const struct gm_access *accesses, size_t count,
@@ -111,7 +138,6 @@ GM_INLINE void serve(struct gm_sets *sets, const struct gm_access *accesses, siz
         if (G_UNLIKELY(access->chunk >= sets->mark_count))
             gm_sets_grow_marks(sets, access->chunk);
         sets->marks[access->chunk] |= access->op == GM_OP_READ ? GM_MARK_HELD : GM_MARK_HELD | GM_MARK_DIRTY;
-        counts->accesses += gm_bit_count(gm_parts_touched(server.sets.line, access->granules));
         counts->bytes += access->bytes;
         if (access->op == GM_OP_READ)
             serve_access(&server, access, GM_OP_READ, GM_WRITE_BACK);
@@ -122,8 +148,9 @@ GM_INLINE void serve(struct gm_sets *sets, const struct gm_access *accesses, siz
     }
     gm_write_backs_push(&server.sets, &server.write_backs, output);
     sets->random = server.sets.random;
+    counts->accesses += server.accesses;
     counts->misses += server.misses;
-    counts->filled_bytes += server.fills * GM_GRANULE_BYTES << sets->line.shift;
+    counts->filled_bytes += server.filled_granules * GM_GRANULE_BYTES;
 }
 
 #define DEFINE_SERVE(name)                                                                         \

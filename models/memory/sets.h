@@ -5,23 +5,16 @@
 
 #include "models/memory/granules.h"
 #include "models/memory/hierarchy.h"
+#include "models/memory/policy/policy.h"
 #include "sim/base/isa.h"
-
-/* Masks are in the granules of the line's chunk. An empty line has no dirty granule. */
-struct gm_line {
-    uint32_t valid, dirty;
-    gm_owner owner; /* of the last write */
-};
 
 /* A chunk without a mark has no such line in the cache. A mark may outlive its lines. */
 enum { GM_MARK_HELD = 1, GM_MARK_DIRTY = 2 };
 
 struct gm_sets {
-    /* Each set is `lanes` tags, `lanes` words for the policy, then `ways` lines. A tag is the line's number
-     * plus one, or 0. */
+    /* Each set is `lanes` tags and then a struct gm_set_body. */
     uint32_t *words;
-    size_t set_words;
-    uint32_t set_count, ways;
+    uint32_t set_words, set_count, ways;
     uint32_t lanes; /* ways, rounded up to whole vectors */
     struct gm_division line, sector;
     uint32_t chunk_shift; /* log2 of the lines in a chunk */

@@ -1,34 +1,46 @@
-/* Least recently used. Each way has a rank, 0 for the latest. The state is the rank XOR the way's number, so
- * that zeros are a valid order; lanes past the last way rank after it and never move. */
+/* Least recently used. The ways form a ring from oldest to newest, so a replacement only moves its start. */
 #ifndef GM_MEMORY_POLICY_LRU_H
 #define GM_MEMORY_POLICY_LRU_H
 
 #include "models/memory/policy/policy.h"
 
-GM_INLINE void gm_lru_hit(struct gm_ways set, uint32_t way)
+enum { GM_LRU_OLDEST };              /* of a set */
+enum { GM_LRU_NEWER, GM_LRU_OLDER }; /* of a line */
+
+static inline uint32_t gm_lru_replace(struct gm_set set, __attribute__((unused)) const uint32_t *random)
 {
-    gm_i32x16 old_rank = gm_splat((int32_t)(set.state[way] ^ way));
-    for (uint32_t first = 0; first < set.lanes; first += GM_LANES) {
-        gm_i32x16 numbers = GM_LANE_NUMBERS + gm_splat((int32_t)first);
-        gm_i32x16 ranks = gm_load(set.state + first) ^ numbers;
-        gm_i32x16 aged = gm_select(gm_less(ranks, old_rank), ranks + gm_splat(1), ranks);
-        gm_store(set.state + first, gm_select(gm_equal(ranks, old_rank), gm_splat(0), aged) ^ numbers);
-    }
+    uint32_t way = set.body->policy[GM_LRU_OLDEST];
+    set.body->policy[GM_LRU_OLDEST] = set.body->lines[way].policy[GM_LRU_NEWER];
+    return way;
 }
 
-GM_INLINE void gm_lru_fill(struct gm_ways set, uint32_t way)
+static inline void gm_lru_link(struct gm_line *lines, uint32_t older, uint32_t newer)
 {
+    lines[older].policy[GM_LRU_NEWER] = (uint16_t)newer;
+    lines[newer].policy[GM_LRU_OLDER] = (uint16_t)older;
+}
+
+static inline void gm_lru_hit(struct gm_set set, uint32_t way)
+{
+    struct gm_line *lines = set.body->lines;
+    uint32_t oldest = set.body->policy[GM_LRU_OLDEST], newer = lines[way].policy[GM_LRU_NEWER];
+    if (newer == oldest)
+        return;
+    if (way == oldest) {
+        set.body->policy[GM_LRU_OLDEST] = newer;
+        return;
+    }
+    gm_lru_link(lines, lines[way].policy[GM_LRU_OLDER], newer);
+    gm_lru_link(lines, lines[oldest].policy[GM_LRU_OLDER], way);
+    gm_lru_link(lines, way, oldest);
+}
+
+static inline void gm_lru_fill(struct gm_set set, uint32_t way)
+{
+    if (!set.body->lines[0].policy[GM_LRU_NEWER])
+        for (uint32_t older = 0; older < set.ways; older++)
+            gm_lru_link(set.body->lines, older, older + 1 < set.ways ? older + 1 : 0);
     gm_lru_hit(set, way);
-}
-
-GM_INLINE uint32_t gm_lru_victim(struct gm_ways set, __attribute__((unused)) const uint32_t *random)
-{
-    for (uint32_t first = 0;; first += GM_LANES) {
-        gm_i32x16 ranks = gm_load(set.state + first) ^ (GM_LANE_NUMBERS + gm_splat((int32_t)first));
-        uint32_t last = gm_equal(ranks, gm_splat((int32_t)set.count - 1));
-        if (last)
-            return first + gm_take_lane(&last);
-    }
 }
 
 #endif

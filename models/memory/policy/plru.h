@@ -5,11 +5,11 @@
 
 #include "models/memory/policy/policy.h"
 
-GM_INLINE void gm_plru_hit(struct gm_ways set, uint32_t way)
+static inline void gm_plru_hit(struct gm_set set, uint32_t way)
 {
-    for (uint32_t low = 0, high = set.count; high - low > 1;) {
+    for (uint32_t low = 0, high = set.ways; high - low > 1;) {
         uint32_t middle = (low + high) / 2;
-        set.state[middle] = way < middle;
+        set.body->lines[middle].policy[0] = way < middle;
         low = way < middle ? low : middle;
         high = way < middle ? middle : high;
     }
@@ -17,13 +17,14 @@ GM_INLINE void gm_plru_hit(struct gm_ways set, uint32_t way)
 
 #define gm_plru_fill gm_plru_hit
 
-GM_INLINE uint32_t gm_plru_victim(struct gm_ways set, __attribute__((unused)) const uint32_t *random)
+static inline uint32_t gm_plru_replace(struct gm_set set, __attribute__((unused)) const uint32_t *random)
 {
     uint32_t low = 0;
-    for (uint32_t high = set.count; high - low > 1;) {
-        uint32_t middle = (low + high) / 2;
-        low = set.state[middle] ? middle : low;
-        high = set.state[middle] ? high : middle;
+    for (uint32_t high = set.ways; high - low > 1;) {
+        uint32_t middle = (low + high) / 2, upper = set.body->lines[middle].policy[0];
+        set.body->lines[middle].policy[0] = !upper;
+        low = upper ? middle : low;
+        high = upper ? high : middle;
     }
     return low;
 }

@@ -1,32 +1,36 @@
 /* What a replacement policy works with.
  *
- * A policy NAME is a header here and an entry of list.h. Its three functions are inlined into the cache:
+ * A policy NAME is a header here and an entry of list.h. Its functions are inlined into the cache:
  *
- *     void gm_NAME_hit(struct gm_ways set, uint32_t way);
- *     void gm_NAME_fill(struct gm_ways set, uint32_t way);
- *     uint32_t gm_NAME_victim(struct gm_ways set, uint32_t *random);
- *
- * Empty ways are filled first, so a victim is asked of full sets only. */
+ *     void gm_NAME_hit(struct gm_set set, uint32_t way);
+ *     void gm_NAME_fill(struct gm_set set, uint32_t way);                an empty way gets a line
+ *     uint32_t gm_NAME_replace(struct gm_set set, uint32_t *random);     picks the way of a full set that
+ * does
+ */
 #ifndef GM_MEMORY_POLICY_POLICY_H
 #define GM_MEMORY_POLICY_POLICY_H
 
-#include "sim/base/simd.h"
+#include <stdint.h>
 
-struct gm_ways {
-    uint32_t *state; /* a word for each lane, 0 at first */
-    uint32_t count;
-    uint32_t lanes; /* the count, rounded up to whole vectors */
+/* Masks are in the granules of the line's chunk. */
+struct gm_line {
+    uint32_t valid;
+    uint32_t dirty; /* whole sectors; 0 in an empty way */
+    uint32_t owner; /* the gm_owner of the last write */
+    uint16_t policy[2];
 };
 
-/* The first of `lanes` words that equals `value`, or `lanes`. */
-GM_INLINE uint32_t gm_find_word(const uint32_t *words, uint32_t lanes, uint32_t value)
-{
-    for (uint32_t first = 0; first < lanes; first += GM_LANES) {
-        uint32_t equal = gm_equal(gm_load(words + first), gm_splat((int32_t)value));
-        if (equal)
-            return first + gm_take_lane(&equal);
-    }
-    return lanes;
-}
+struct gm_set_body {
+    uint32_t line_count; /* ways that are not empty */
+    uint32_t policy[3];
+    struct gm_line lines[];
+};
+
+/* The policy's words are 0 at first. */
+struct gm_set {
+    uint32_t *tags;
+    struct gm_set_body *body;
+    uint32_t ways;
+};
 
 #endif

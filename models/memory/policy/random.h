@@ -7,10 +7,10 @@
 #define gm_random_hit(set, way) ((void)0)
 #define gm_random_fill(set, way) ((void)0)
 
-GM_INLINE uint32_t gm_random_victim(struct gm_ways set, uint32_t *random)
+static inline uint32_t gm_random_replace(struct gm_set set, uint32_t *random)
 {
     *random = *random * 1664525U + 1013904223U;
-    return (uint32_t)((uint64_t)*random * set.count >> 32);
+    return (uint32_t)((uint64_t)*random * set.ways >> 32);
 }
 
 #endif

@@ -7,24 +7,29 @@
 
 enum { GM_SRRIP_SOON = 0, GM_SRRIP_LATE = 2, GM_SRRIP_DISTANT = 3 };
 
-GM_INLINE void gm_srrip_hit(struct gm_ways set, uint32_t way)
+static inline void gm_srrip_hit(struct gm_set set, uint32_t way)
 {
-    set.state[way] = GM_SRRIP_SOON;
+    set.body->lines[way].policy[0] = GM_SRRIP_SOON;
 }
 
-GM_INLINE void gm_srrip_fill(struct gm_ways set, uint32_t way)
+static inline void gm_srrip_fill(struct gm_set set, uint32_t way)
 {
-    set.state[way] = GM_SRRIP_LATE;
+    set.body->lines[way].policy[0] = GM_SRRIP_LATE;
 }
 
-GM_INLINE uint32_t gm_srrip_victim(struct gm_ways set, __attribute__((unused)) const uint32_t *random)
+/* All lines age until one is distant; the first that is goes. */
+static inline uint32_t gm_srrip_replace(struct gm_set set, __attribute__((unused)) const uint32_t *random)
 {
-    uint32_t way;
-    /* Lanes past the last way age too, but come last and are never taken. */
-    while ((way = gm_find_word(set.state, set.lanes, GM_SRRIP_DISTANT)) >= set.count)
-        for (uint32_t first = 0; first < set.lanes; first += GM_LANES)
-            gm_store(set.state + first, (gm_load(set.state + first) + gm_splat(1)) & gm_splat(3));
-    return way;
+    struct gm_line *lines = set.body->lines;
+    uint32_t victim = 0, farthest = lines[0].policy[0];
+    for (uint32_t way = 1; way < set.ways && farthest < GM_SRRIP_DISTANT; way++) {
+        victim = lines[way].policy[0] > farthest ? way : victim;
+        farthest = lines[victim].policy[0];
+    }
+    for (uint32_t way = 0; way < set.ways && farthest < GM_SRRIP_DISTANT; way++)
+        lines[way].policy[0] += (uint16_t)(GM_SRRIP_DISTANT - farthest);
+    gm_srrip_fill(set, victim);
+    return victim;
 }
 
 #endif
