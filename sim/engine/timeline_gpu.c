@@ -1,5 +1,8 @@
 #include "sim/engine/timeline_gpu.h"
 
+/* Enough accesses to fill every buffer between a queue and DRAM. */
+#define WARMING_ACCESSES 4096
+
 struct gm_gpu {
     const struct gm_trace *trace;
     struct gm_machine machine;
@@ -7,6 +10,8 @@ struct gm_gpu {
     GPtrArray *jobs;
     guint main_index;                /* of the job that the main queue is at */
     GQueue geometry_jobs, copy_jobs; /* not yet taken up */
+    bool skims_warmup;
+    guint skimmed_count;
     const struct gm_job *last_pass, *last_measured;
     struct gm_dram_counts counts_before, counts_after; /* the measured jobs */
     struct gm_unit main, geometry, copy;
@@ -31,6 +36,7 @@ struct gm_gpu *gm_gpu_new(const struct gm_trace *trace, const struct gm_config *
 {
     struct gm_gpu *gpu = g_new0(struct gm_gpu, 1);
     gpu->trace = trace;
+    gpu->skims_warmup = !gm_timeline_warmup_frames(trace, config);
     gm_machine_init(&gpu->machine, config, observer);
     gpu->hazards = gm_hazards_new(trace);
     gpu->jobs = g_ptr_array_new_with_free_func(free_job);
@@ -50,9 +56,27 @@ void gm_gpu_free(struct gm_gpu *gpu)
     g_free(gpu);
 }
 
+/* Unless the CPU or a ring carries time from frame to frame, all that warm-up leaves behind is posted writes,
+ * and a pass for binning to overlap. So each pass cuts short the warm-up jobs before it that it cannot
+ * overlap. */
+static void skim_warmup(struct gm_gpu *gpu, const struct gm_job *pass)
+{
+    if (pass->step.measured && gm_job_bins_early(pass))
+        return;
+    for (; gpu->skimmed_count < gpu->jobs->len; gpu->skimmed_count++) {
+        struct gm_job *job = gpu->jobs->pdata[gpu->skimmed_count];
+        if (job->opened_ps == GM_NEVER_PS && !job->parts[GM_PART_GEOMETRY].mark_count) {
+            g_queue_remove(&gpu->geometry_jobs, job);
+            gm_job_trim(job, pass->step.measured ? WARMING_ACCESSES : 0);
+        }
+    }
+}
+
 struct gm_job *gm_gpu_add(struct gm_gpu *gpu, const struct gm_step *step, const struct gm_stream *stream)
 {
     struct gm_job *job = gm_job_new(gpu->hazards, &gpu->machine.gpu, step, stream);
+    if (gpu->skims_warmup && !gpu->last_measured && job->command->kind == GM_COMMAND_PASS)
+        skim_warmup(gpu, job);
     g_ptr_array_add(gpu->jobs, job);
     if (job->parts[GM_PART_GEOMETRY].task_count)
         g_queue_push_tail(&gpu->geometry_jobs, job);
@@ -222,9 +246,15 @@ static bool geometry_is_starved(const struct gm_gpu *gpu)
            gpu->last_pass->opened_ps != GM_NEVER_PS;
 }
 
+/* Warm-up waits in case it is skimmed, and what follows the measured jobs matters only until they end. */
+static bool is_worth_running(const struct gm_gpu *gpu)
+{
+    return gpu->last_measured ? gpu->last_measured->end_ps == GM_NEVER_PS : !gpu->skims_warmup;
+}
+
 void gm_gpu_run_ahead(struct gm_gpu *gpu)
 {
-    while (main_job(gpu) && !geometry_is_starved(gpu))
+    while (main_job(gpu) && is_worth_running(gpu) && !geometry_is_starved(gpu))
         step(gpu, GM_NEVER_PS);
 }
 

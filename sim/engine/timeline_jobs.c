@@ -205,6 +205,28 @@ struct gm_job *gm_job_new(struct gm_hazards *hazards, const struct gm_gpu_config
     return job;
 }
 
+bool gm_job_bins_early(const struct gm_job *job)
+{
+    const struct gm_job_part *geometry = &job->parts[GM_PART_GEOMETRY];
+    return geometry->task_count && !geometry->tasks[0].needs && job->binning_after < job->number;
+}
+
+void gm_job_trim(struct gm_job *job, size_t kept_accesses)
+{
+    struct gm_job_part *main = &job->parts[GM_PART_MAIN];
+    uint32_t first = main->task_count;
+    for (size_t accesses = 0; first && accesses < kept_accesses;) {
+        main->tasks[--first].needs = 0;
+        accesses += main->tasks[first].access_count;
+    }
+    main->task_count -= first;
+    if (main->task_count)
+        memmove(main->tasks, main->tasks + first, main->task_count * sizeof *main->tasks);
+    else
+        gm_stream_unref(g_steal_pointer(&job->stream));
+    job->parts[GM_PART_GEOMETRY].task_count = 0;
+}
+
 void gm_job_release(struct gm_job *job)
 {
     gm_stream_unref(g_steal_pointer(&job->stream));

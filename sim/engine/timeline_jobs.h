@@ -59,6 +59,12 @@ void gm_hazards_free(struct gm_hazards *hazards);
 struct gm_job *gm_job_new(struct gm_hazards *hazards, const struct gm_gpu_config *gpu,
                           const struct gm_step *step, const struct gm_stream *stream);
 
+/* Whether the job may be binned while the pass before it is shaded. */
+bool gm_job_bins_early(const struct gm_job *job);
+
+/* Leaves a job that has not begun with only its last main tasks, of about this many accesses. */
+void gm_job_trim(struct gm_job *job, size_t kept_accesses);
+
 /* Frees the stream and the tasks, once they have run. */
 void gm_job_release(struct gm_job *job);
 
