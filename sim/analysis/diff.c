@@ -2,10 +2,15 @@
 
 #include <math.h>
 
+/* A change in one pass shifts the times of its neighbours by less than this share of the frame. */
+#define LEAST_TIME_SHARE 0.005
+
 static guint hash_change(const void *pointer)
 {
     const struct gm_change *change = pointer;
-    return (g_str_hash(change->pass ? change->pass : "") * 31 + g_str_hash(change->resource ? change->resource : "")) * 31 +
+    return (g_str_hash(change->pass ? change->pass : "") * 31 +
+            g_str_hash(change->resource ? change->resource : "")) *
+               31 +
            g_direct_hash(change->cause);
 }
 
@@ -40,9 +45,11 @@ static void add_side(struct rows *rows, const struct gm_result *result, uint32_t
             result->passes[i].stats[GM_STAT_FRAME_NS];
     for (uint32_t i = 0; keys == GM_BY_RESOURCE && i < result->resource_count; i++)
         row_for(rows, (struct gm_change){.resource = result->resources[i].name}, side);
-    for (const struct gm_traffic *traffic = result->traffic; traffic != result->traffic + result->traffic_count; traffic++) {
+    for (const struct gm_traffic *traffic = result->traffic;
+         traffic != result->traffic + result->traffic_count; traffic++) {
         struct gm_change key = {.pass = keys & GM_BY_PASS ? result->passes[traffic->pass].name : NULL,
-                                .resource = keys & GM_BY_RESOURCE ? result->resources[traffic->resource].name : NULL,
+                                .resource =
+                                    keys & GM_BY_RESOURCE ? result->resources[traffic->resource].name : NULL,
                                 .cause = keys & GM_BY_CAUSE ? gm_causes[traffic->cause].name : NULL};
         row_for(rows, key, side)->bytes[side] += traffic->read_bytes + traffic->write_bytes;
     }
@@ -62,10 +69,12 @@ GArray *gm_diff(const struct gm_result *const results[2], uint32_t keys)
     g_autoptr(GPtrArray) list = g_ptr_array_new_with_free_func(g_free);
     for (int side = GM_OLD; side <= GM_NEW; side++)
         add_side(&(struct rows){index, list}, results[side], keys, side);
+    double least_ns = LEAST_TIME_SHARE * results[GM_OLD]->stats[GM_STAT_FRAME_NS];
     GArray *changes = g_array_new(false, false, sizeof(struct gm_change));
     for (guint i = 0; i < list->len; i++) {
         const struct gm_change *change = list->pdata[i];
-        if (change->bytes[GM_OLD] != change->bytes[GM_NEW] || change->ns[GM_OLD] != change->ns[GM_NEW] ||
+        if (change->bytes[GM_OLD] != change->bytes[GM_NEW] ||
+            fabs(change->ns[GM_NEW] - change->ns[GM_OLD]) > least_ns ||
             change->present[GM_OLD] != change->present[GM_NEW])
             g_array_append_vals(changes, change, 1);
     }

@@ -30,7 +30,8 @@ static struct findings findings_of(const struct gm_advice *advice, size_t kind)
     uint32_t lossless = 0;
     while (lossless < advice->findings->len && !items[lossless].assumes)
         lossless++;
-    return kind && items ? (struct findings){items + lossless, advice->findings->len - lossless} : (struct findings){items, lossless};
+    return kind && items ? (struct findings){items + lossless, advice->findings->len - lossless}
+                         : (struct findings){items, lossless};
 }
 
 static double saved(const struct gm_advice *advice, enum gm_stat stat)
@@ -47,7 +48,8 @@ static char *fix_text(const struct gm_advice_report *report, const struct gm_fin
 {
     if (report->api == GM_API_COUNT)
         return g_strdup_printf("%s.", finding->change);
-    return g_strdup_printf("%s. %s%s: %s.", finding->change, is_expressible(report, finding) ? "" : "Cannot be expressed in ",
+    return g_strdup_printf("%s. %s%s: %s.", finding->change,
+                           is_expressible(report, finding) ? "" : "Cannot be expressed in ",
                            api_titles[report->api], finding->fix->terms[report->api]);
 }
 
@@ -57,10 +59,20 @@ struct gm_table *gm_advice_rows(const struct gm_advice_report *report)
         const char *key;
         enum gm_unit unit;
     } columns[] = {
-        {"rule", GM_UNIT_TEXT}, {"pass", GM_UNIT_TEXT}, {"resource", GM_UNIT_TEXT}, {"saves_bytes", GM_UNIT_BYTES},
-        {"saves_uncompressed_bytes", GM_UNIT_BYTES}, {"saves_ns", GM_UNIT_NS}, {"saves_memory_bytes", GM_UNIT_CAPACITY},
-        {"sites", GM_UNIT_COUNT}, {"lossless", GM_UNIT_TEXT}, {"applied", GM_UNIT_TEXT}, {"expressible", GM_UNIT_TEXT},
-        {"fix", GM_UNIT_TEXT}, {"why", GM_UNIT_TEXT}, {"assumes", GM_UNIT_TEXT},
+        {"rule", GM_UNIT_TEXT},
+        {"pass", GM_UNIT_TEXT},
+        {"resource", GM_UNIT_TEXT},
+        {"saves_bytes", GM_UNIT_BYTES},
+        {"saves_uncompressed_bytes", GM_UNIT_BYTES},
+        {"saves_ns", GM_UNIT_NS},
+        {"saves_memory_bytes", GM_UNIT_CAPACITY},
+        {"sites", GM_UNIT_COUNT},
+        {"lossless", GM_UNIT_TEXT},
+        {"applied", GM_UNIT_TEXT},
+        {"expressible", GM_UNIT_TEXT},
+        {"fix", GM_UNIT_TEXT},
+        {"why", GM_UNIT_TEXT},
+        {"assumes", GM_UNIT_TEXT},
     };
     struct gm_table *table = gm_table_new();
     for (size_t i = 0; i < G_N_ELEMENTS(columns); i++)
@@ -99,7 +111,8 @@ static struct gm_table *boundary_table(const struct gm_advice *advice, uint32_t 
         const struct gm_boundary *boundary = &g_array_index(advice->boundaries, struct gm_boundary, i);
         gm_table_text(table, boundary->first);
         gm_table_text(table, boundary->second);
-        gm_table_number(table, for_people && boundary->round_trip_bytes == 0 ? NAN : boundary->round_trip_bytes);
+        gm_table_number(table,
+                        for_people && boundary->round_trip_bytes == 0 ? NAN : boundary->round_trip_bytes);
         gm_table_text(table, boundary->reason);
         if (!for_people)
             gm_table_text(table, boundary->resource);
@@ -113,21 +126,32 @@ json_t *gm_advice_json(const struct gm_advice_report *report)
     const struct gm_result *before = advice->before;
     g_autoptr(GmTable) findings = gm_advice_rows(report);
     g_autoptr(GmTable) boundaries = boundary_table(advice, UINT32_MAX, false);
-    json_t *total = json_pack("{sososososo}", "before_bytes", gm_json_number(before->stats[GM_STAT_TOTAL_BYTES]), "after_bytes",
-                              gm_json_number(advice->after->stats[GM_STAT_TOTAL_BYTES]), "saves_bytes",
-                              gm_json_number(saved(advice, GM_STAT_TOTAL_BYTES)), "saves_ns",
-                              gm_json_number(saved(advice, GM_STAT_FRAME_NS)), "saves_memory_bytes",
-                              gm_json_number(saved(advice, GM_STAT_FOOTPRINT_BYTES)));
-    return json_pack("{sosossss?sosososo}", "trace", gm_json_text(before->trace->path), "config", gm_json_text(before->config.name),
-                     "model", gm_model_name(before->config.pipeline.model), "api", gm_api_names[report->api], "total", total,
-                     "findings", gm_table_json(findings), "boundaries", gm_table_json(boundaries), "hazards",
+    json_t *total =
+        json_pack("{sososososo}", "before_bytes", gm_json_number(before->stats[GM_STAT_TOTAL_BYTES]),
+                  "after_bytes", gm_json_number(advice->after->stats[GM_STAT_TOTAL_BYTES]), "saves_bytes",
+                  gm_json_number(saved(advice, GM_STAT_TOTAL_BYTES)), "saves_ns",
+                  gm_json_number(saved(advice, GM_STAT_FRAME_NS)), "saves_memory_bytes",
+                  gm_json_number(saved(advice, GM_STAT_FOOTPRINT_BYTES)));
+    return json_pack("{sosossss?sosososo}", "trace", gm_json_text(before->trace->path), "config",
+                     gm_json_text(before->config.name), "model", gm_model_name(before->config.pipeline.model),
+                     "api", gm_api_names[report->api], "total", total, "findings", gm_table_json(findings),
+                     "boundaries", gm_table_json(boundaries), "hazards",
                      gm_hazards_json(before->trace, advice->hazards));
 }
 
 static char *heading(const struct gm_advice *advice)
 {
     const struct gm_result *result = advice->before;
-    return g_strdup_printf("%s on %s (%s)", result->trace->path, result->config.name, gm_model_name(result->config.pipeline.model));
+    return g_strdup_printf("%s on %s (%s)", result->trace->path, result->config.name,
+                           gm_model_name(result->config.pipeline.model));
+}
+
+/* ", costs 76 KiB of memory", or nothing for 0. */
+static void append_effect(GString *text, double saving, enum gm_unit unit, const char *noun)
+{
+    if (saving != 0)
+        g_string_append_printf(text, "%s%s %s%s", text->len ? ", " : "", saving > 0 ? "saves" : "costs",
+                               gm_quantity(fabs(saving), unit).text, noun);
 }
 
 static char *verdict(const struct gm_advice *advice)
@@ -136,17 +160,23 @@ static char *verdict(const struct gm_advice *advice)
     for (guint i = 0; i < advice->findings->len; i++)
         applied += g_array_index(advice->findings, struct gm_finding, i).applied;
     double before_bytes = advice->before->stats[GM_STAT_TOTAL_BYTES];
+    double share = gm_share(saved(advice, GM_STAT_TOTAL_BYTES), before_bytes);
     GString *text = g_string_new(NULL);
-    if (applied)
-        g_string_printf(text, "%u %s%s take%s traffic from %s to %s a frame (%s less), and save%s %s and %s of memory.", applied,
-                        applied == lossless ? "lossless " : "", applied > 1 ? "fixes" : "fix", applied > 1 ? "" : "s", GM_BYTES(before_bytes),
-                        GM_BYTES(advice->after->stats[GM_STAT_TOTAL_BYTES]),
-                        GM_SHARE(gm_share(saved(advice, GM_STAT_TOTAL_BYTES), before_bytes)), applied > 1 ? "" : "s",
-                        GM_TIME(saved(advice, GM_STAT_FRAME_NS)), GM_CAPACITY(saved(advice, GM_STAT_FOOTPRINT_BYTES)));
-    else
-        g_string_printf(text, "No lossless fix saves anything of the %s a frame on this device.", GM_BYTES(before_bytes));
+    if (applied) {
+        g_string_printf(text, "Applying %u %s%s takes traffic from %s to %s a frame (%s %s)", applied,
+                        applied == lossless ? "lossless " : "", applied > 1 ? "fixes" : "fix",
+                        GM_BYTES(before_bytes), GM_BYTES(advice->after->stats[GM_STAT_TOTAL_BYTES]),
+                        GM_SHARE(fabs(share)), share < 0 ? "more" : "less");
+        append_effect(text, saved(advice, GM_STAT_FRAME_NS), GM_UNIT_NS, "");
+        append_effect(text, saved(advice, GM_STAT_FOOTPRINT_BYTES), GM_UNIT_CAPACITY, " of memory");
+        g_string_append_c(text, '.');
+    } else {
+        g_string_printf(text, "No lossless fix saves any of the %s a frame on this device.",
+                        GM_BYTES(before_bytes));
+    }
     if (advice->hazards->len)
-        g_string_append(text, " The frame has hazards, and the commands in them get no advice: see gpumem check.");
+        g_string_append(text,
+                        " The frame has hazards, and the commands in them get no advice: see gpumem check.");
     return g_string_free(text, false);
 }
 
@@ -154,22 +184,23 @@ static char *saving_text(const struct gm_finding *finding)
 {
     const struct gm_saving *saves = &finding->saves;
     GString *text = g_string_new(NULL);
-    g_string_printf(text, "%s of traffic", GM_BYTES(saves->bytes));
-    if (fabs(saves->bytes - saves->uncompressed_bytes) > 0.05 * fabs(saves->bytes))
+    append_effect(text, saves->bytes, GM_UNIT_BYTES, " of traffic");
+    if (saves->bytes > 0 && fabs(saves->bytes - saves->uncompressed_bytes) > 0.05 * saves->bytes)
         g_string_append_printf(text, " (%s before compression)", GM_BYTES(saves->uncompressed_bytes));
-    g_string_append_printf(text, ", %s", GM_TIME(saves->ns));
-    if (saves->memory_bytes != 0)
-        g_string_append_printf(text, ", %s of memory", GM_CAPACITY(saves->memory_bytes));
-    if (finding->sites > 1)
-        g_string_append_printf(text, "; in %u places, %s and %s each", finding->sites, GM_BYTES(saves->bytes / finding->sites),
-                               GM_TIME(saves->ns / finding->sites));
+    append_effect(text, saves->ns, GM_UNIT_NS, "");
+    append_effect(text, saves->memory_bytes, GM_UNIT_CAPACITY, " of memory");
+    if (finding->sites > 1 && saves->bytes > 0)
+        g_string_append_printf(text, "; in %u places, %s and %s each", finding->sites,
+                               GM_BYTES(saves->bytes / finding->sites), GM_TIME(saves->ns / finding->sites));
     return g_string_free(text, false);
 }
 
-static void print_finding(const struct gm_advice_report *report, const struct gm_finding *finding, uint32_t rank, FILE *out)
+static void print_finding(const struct gm_advice_report *report, const struct gm_finding *finding,
+                          uint32_t rank, FILE *out)
 {
     g_autofree char *saving = saving_text(finding), *fix = fix_text(report, finding);
-    gm_print_line(out, "%3u. %s%s: saves %s", rank, finding->rule, finding->assumes && finding->applied ? " (accepted)" : "", saving);
+    gm_print_line(out, "%3u. %s%s: %s", rank, finding->rule,
+                  finding->assumes && finding->applied ? " (accepted)" : "", saving);
     gm_print_paragraph(out, 5, "%s", fix);
     gm_print_paragraph(out, 5, "%s: %s.", finding->assumes ? "Why" : "Safe", finding->why);
     if (finding->assumes)
@@ -216,14 +247,16 @@ static void draw_savings(struct findings findings, uint32_t max_rows, FILE *out)
         g_ptr_array_add(labels, g_strdup_printf("%u. %s", i + 1, finding->rule));
     }
     if (labels->len > 1)
-        gm_chart_bars(out, &(struct gm_bars){(const char *const *)labels->pdata, (const char *const[]){"traffic saved a frame"},
-                                             labels->len, 1, values, GM_UNIT_BYTES});
+        gm_chart_bars(out, &(struct gm_bars){(const char *const *)labels->pdata,
+                                             (const char *const[]){"traffic saved a frame"}, labels->len, 1,
+                                             values, GM_UNIT_BYTES});
 }
 
-static void print_finding_html(const struct gm_advice_report *report, const struct gm_finding *finding, FILE *out)
+static void print_finding_html(const struct gm_advice_report *report, const struct gm_finding *finding,
+                               FILE *out)
 {
     g_autofree char *saving = saving_text(finding), *fix = fix_text(report, finding);
-    gm_html_printf(out, "<li><p><b>%s</b><br><code>%s</code> saves %s.<br>%s: %s.", fix, finding->rule, saving,
+    gm_html_printf(out, "<li><p><b>%s</b><br><code>%s</code> %s.<br>%s: %s.", fix, finding->rule, saving,
                    finding->assumes ? "Why" : "Safe", finding->why);
     if (finding->assumes)
         gm_html_printf(out, "<br><i>Only if %s.</i>", finding->assumes);
@@ -237,7 +270,8 @@ void gm_advice_print_html(const struct gm_advice_report *report, FILE *out)
     gm_html_begin(out, "Advice", title);
     gm_html_verdict(out, answer);
     for (guint i = 0; i < advice->hazards->len; i++)
-        gm_html_printf(out, "<p><b>Hazard:</b> %s.</p>\n", g_array_index(advice->hazards, struct gm_hazard, i).message);
+        gm_html_printf(out, "<p><b>Hazard:</b> %s.</p>\n",
+                       g_array_index(advice->hazards, struct gm_hazard, i).message);
     for (size_t kind = 0; kind < G_N_ELEMENTS(kinds); kind++) {
         struct findings findings = findings_of(advice, kind);
         if (!findings.count)
@@ -251,7 +285,8 @@ void gm_advice_print_html(const struct gm_advice_report *report, FILE *out)
     }
     g_autoptr(GmTable) boundaries = boundary_table(advice, UINT32_MAX, true);
     if (advice->boundaries->len) {
-        gm_html_section(out, "Passes that stay apart", "Neighbours, and passes that return to a target, in the mended trace.");
+        gm_html_section(out, "Passes that stay apart",
+                        "Neighbours, and passes that return to a target, in the mended trace.");
         gm_table_print(boundaries, out, GM_REPORT_HTML, true);
     }
     gm_html_end(out);

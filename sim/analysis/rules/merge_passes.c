@@ -2,12 +2,16 @@
 #include "sim/analysis/fusion.h"
 #include "sim/analysis/rule.h"
 
-static const struct gm_fix fix = {{
-    [GM_API_VULKAN] = "record the draws in one render pass; move copies, barriers and query resets before it",
-    [GM_API_METAL] = "encode the draws in one MTLRenderCommandEncoder; put blits in an earlier encoder",
-    [GM_API_GLES] = "bind the framebuffer once, and do uploads and other targets' draws first",
-    [GM_API_UNITY] = "record the draws in one raster pass, or reorder passes so that the render graph merges them",
-}, 0};
+static const struct gm_fix fix = {
+    {
+        [GM_API_VULKAN] =
+            "record the draws in one render pass; move copies, barriers and query resets before it",
+        [GM_API_METAL] = "encode the draws in one MTLRenderCommandEncoder; put blits in an earlier encoder",
+        [GM_API_GLES] = "bind the framebuffer once, and do uploads and other targets' draws first",
+        [GM_API_UNITY] =
+            "record the draws in one raster pass, or reorder passes so that the render graph merges them",
+    },
+    0};
 
 static const char *cause_of_split(const struct gm_trace *trace, uint32_t earlier, uint32_t later)
 {
@@ -33,8 +37,8 @@ static const char *causes_of_splits(const struct gm_trace *trace, const GArray *
     g_autoptr(GPtrArray) causes = g_ptr_array_new();
     g_autofree uint32_t *counts = g_new0(uint32_t, members->len);
     for (uint32_t i = 1; i < members->len; i++) {
-        const char *cause =
-            cause_of_split(trace, g_array_index(members, uint32_t, i - 1), g_array_index(members, uint32_t, i));
+        const char *cause = cause_of_split(trace, g_array_index(members, uint32_t, i - 1),
+                                           g_array_index(members, uint32_t, i));
         unsigned index = causes->len;
         if (!g_ptr_array_find_with_equal_func(causes, cause, g_str_equal, &index))
             g_ptr_array_add(causes, (char *)cause);
@@ -55,12 +59,15 @@ static void rewrite(struct gm_edit *edit, const struct gm_site *site)
     uint32_t count = fusion.members->len, draws = 0;
     for (uint32_t i = 0; i < count; i++)
         draws += commands[g_array_index(fusion.members, uint32_t, i)].pass.draw_count;
-    const char *others = count == 2 ? gm_words("'%s'", commands[g_array_index(fusion.members, uint32_t, 1)].name)
-                                    : gm_words("%u later passes", count - 1);
-    const char *moves = fusion.hoisted ? gm_words(", moving %u command%s above it", fusion.hoisted, fusion.hoisted > 1 ? "s" : "") : "";
+    const char *others = count == 2
+                             ? gm_words("'%s'", commands[g_array_index(fusion.members, uint32_t, 1)].name)
+                             : gm_words("%u later passes", count - 1);
+    const char *moves = fusion.hoisted ? gm_words(", moving %u command%s above it", fusion.hoisted,
+                                                  fusion.hoisted > 1 ? "s" : "")
+                                       : "";
     gm_edit_describe(edit, site->command, fusion.verdict.shared,
                      gm_words("Merge %s into '%s'%s", others, commands[site->command].name, moves),
-                     gm_words("no split guards a hazard (splits: %s; %.3g draws a pass)",
+                     gm_words("no split guards a hazard (splits: %s; draws a pass: %.3g)",
                               causes_of_splits(edit->before, fusion.members), (double)draws / count));
     edit->finding.sites += count - 2;
     g_array_unref(fusion.members);

@@ -1,12 +1,15 @@
 /* A clear command, or a pass that only clears, whose result the next user loads. */
 #include "sim/analysis/rule.h"
 
-static const struct gm_fix fix = {{
-    [GM_API_VULKAN] = "loadOp = VK_ATTACHMENT_LOAD_OP_CLEAR, in place of the empty pass or vkCmdClear*Image",
-    [GM_API_METAL] = "loadAction = MTLLoadActionClear, in place of the empty encoder",
-    [GM_API_GLES] = "call glClear right after the glBindFramebuffer that precedes the draws",
-    [GM_API_UNITY] = "call ClearRenderTarget right after the SetRenderTarget that precedes the draws",
-}, 0};
+static const struct gm_fix fix = {
+    {
+        [GM_API_VULKAN] =
+            "loadOp = VK_ATTACHMENT_LOAD_OP_CLEAR, in place of the empty pass or vkCmdClear*Image",
+        [GM_API_METAL] = "loadAction = MTLLoadActionClear, in place of the empty encoder",
+        [GM_API_GLES] = "call glClear right after the glBindFramebuffer that precedes the draws",
+        [GM_API_UNITY] = "call ClearRenderTarget right after the SetRenderTarget that precedes the draws",
+    },
+    0};
 
 struct clear {
     struct gm_view view;
@@ -59,6 +62,8 @@ static void fold(struct gm_edit *edit, uint32_t command, uint32_t heir, const st
                      gm_words("Drop the clear in '%s', and clear as '%s' starts instead of loading",
                               edit->before->commands[command].name, edit->before->commands[heir].name),
                      "nothing uses the target in between, and both cover the same area");
+    /* Attachments are folded from the last, and a pass is best known by its first. */
+    edit->finding.resource = edit->before->resources[clear->view.resource].name;
 }
 
 static void fold_command(struct gm_edit *edit, uint32_t index)
@@ -67,8 +72,8 @@ static void fold_command(struct gm_edit *edit, uint32_t index)
     struct gm_span span = edit->study->effects->commands[index];
     if (span.first == span.end || !edit->before->resources[transfer->to.view.resource].format)
         return;
-    struct clear clear = {transfer->to.view, edit->study->effects->items[span.first].box, transfer->clear_depth,
-                          transfer->clear_stencil};
+    struct clear clear = {transfer->to.view, edit->study->effects->items[span.first].box,
+                          transfer->clear_depth, transfer->clear_stencil};
     uint32_t heir = find_heir(edit, index, &clear);
     if (heir == GM_NONE)
         return;
@@ -84,7 +89,9 @@ static bool fold_attachment(struct gm_edit *edit, uint32_t command, const struct
     for (uint32_t i = 0, count = gm_attachment_aspects(edit->before, attachment, aspects); i < count; i++)
         if (*aspects[i].load != GM_LOAD_CLEAR || *aspects[i].store != GM_STORE_STORE)
             clear.box.channels &= ~aspects[i].channels;
-    uint32_t heir = clear.box.channels && attachment->resolve.resource == GM_NONE ? find_heir(edit, command, &clear) : GM_NONE;
+    uint32_t heir = clear.box.channels && attachment->resolve.resource == GM_NONE
+                        ? find_heir(edit, command, &clear)
+                        : GM_NONE;
     if (heir != GM_NONE)
         fold(edit, command, heir, &clear);
     return heir != GM_NONE;

@@ -1,0 +1,285 @@
+/* Each rule on a frame whose saving can be worked out by hand. */
+#include "tests/analysis/advised.h"
+
+/* One 256x256 surface of 4-byte pixels. */
+#define S (256.0 * 256 * 4)
+#define IMAGE "{format: rgba8, size: [256, 256]}"
+#define PATCH "{rect: [0, 0, 8, 8]}"
+
+static struct gm_trace *frame(const char *more_resources, const char *commands)
+{
+    return parse_trace("{gpumem_trace: 1, resources: {a: " IMAGE ", b: " IMAGE ", c: " IMAGE ", out: " IMAGE
+                       ", %s},"
+                       " frames: [{commands: [%s, {present: out}]}]}",
+                       more_resources, commands);
+}
+
+#define FILL(name, target) \
+    "{pass: " name ", color: [{resource: " target ", load: dont_care}], draws: [{fullscreen: true}]}"
+#define FILTER(name, source, target)              \
+    "{pass: " name ", color: [{resource: " target \
+    ", load: dont_care}], draws: [{fullscreen: true, textures: [" source "]}]}"
+
+Test(rules, blur_loses_its_load_and_keeps_both_stores_and_passes)
+{
+    const struct gm_advice *advice = advise(read_trace("traces/blur.yaml"), IDEAL_TBR);
+    cr_assert_eq(lossless_count(advice), 1);
+    assert_saves(advice, "needless_load:vertical", SURFACE_BYTES);
+    cr_assert_eq(advice->mended->command_count, 3);
+    for (int i = 0; i < 2; i++)
+        cr_assert_eq(advice->mended->commands[i].pass.colors[0].store, GM_STORE_STORE);
+    assert_near(finding(advice, "half_resolution:temp")->saves.bytes, 2 * 0.75 * SURFACE_BYTES, 0.001);
+    assert_near(finding(advice, "quarter_resolution:temp")->saves.bytes, 2 * 15 / 16.0 * SURFACE_BYTES,
+                0.001);
+}
+
+Test(rules, split_gbuffer_merges_through_fetch)
+{
+    const struct gm_advice *advice = advise(read_trace("traces/gbuffer-split.yaml"), IDEAL_TBR);
+    assert_saves(advice, "merge_by_fetch", 66355200);
+    cr_assert_eq(total_saving(advice), 66355200);
+    cr_assert_eq(finding(advice, "memoryless:normal")->saves.memory_bytes, SURFACE_BYTES);
+}
+
+Test(rules, merge_must_fit_in_tile_memory)
+{
+    const struct gm_advice *advice =
+        advise(read_trace("traces/gbuffer-split.yaml"), IDEAL_TBR " tile.memory=5KiB tile.min_pixels=256");
+    cr_assert_null(find_finding(advice, "merge_by_fetch"));
+    assert_says(boundary(advice, "gbuffer", "lighting")->reason, "do not fit");
+}
+
+Test(rules, a_guess_at_the_same_pixel_is_not_lossless)
+{
+    const struct gm_advice *advice = advise(
+        frame("", FILL("one", "a") "," FILTER("two", "{resource: a, at: pixel, estimated: true}", "out")),
+        IDEAL_TBR);
+    assert_says(finding(advice, "merge_by_fetch")->assumes, "own pixel");
+    cr_assert_eq(total_saving(advice), 0);
+}
+
+Test(rules, a_capture_does_not_prove_that_its_last_store_is_dead)
+{
+    struct gm_trace *trace = frame(
+        "",
+        "{pass: one, color: [{resource: out, load: clear}, {resource: a, load: clear}], draws: [" PATCH "]}");
+    assert_saves(advise(trace, IDEAL_TBR), "needless_store:a", S);
+    trace->captured = true;
+    const struct gm_advice *advice = advise(trace, IDEAL_TBR);
+    cr_assert_eq(lossless_count(advice), 0);
+    assert_says(finding(advice, "needless_store:a")->assumes, "no frame that the trace does not show");
+    cr_assert_eq(total_saving(advise_accepting(trace, IDEAL_TBR, "needless_store:a")), S);
+}
+
+Test(rules, the_next_frame_and_keep_are_readers)
+{
+    cr_assert_eq(
+        lossless_count(advise(frame("", FILTER("show", "a", "out") "," FILL("history", "a")), IDEAL_TBR)), 0);
+    const char *kept = "k: {format: rgba8, size: [256, 256], keep: true}";
+    cr_assert_eq(lossless_count(advise(frame(kept, FILL("bake", "k") "," FILL("show", "out")), IDEAL_TBR)),
+                 0);
+}
+
+Test(rules, unused_output_takes_its_inputs_with_it)
+{
+    const struct gm_advice *advice =
+        advise(frame("", FILL("one", "a") "," FILTER("two", "a", "b") "," FILL("show", "out")), IDEAL_TBR);
+    assert_near(finding(advice, "unused_output:two")->saves.bytes, 2 * S, 0.002);
+    assert_near(finding(advice, "unused_output:one")->saves.bytes, S, 0.002);
+}
+
+Test(rules, stencil_is_judged_apart_from_depth)
+{
+    const struct gm_trace *trace = frame("z: {format: d32fs8, size: [256, 256]}",
+                                         "{pass: shadow, depth: {resource: z, load: clear}, draws: [" PATCH
+                                         "]}," FILTER("show", "z", "out"));
+    const struct gm_advice *advice = advise(trace, IDEAL_TBR);
+    assert_saves(advice, "needless_store:z", S / 4);
+    cr_assert_eq(advice->mended->commands[0].pass.depth.store, GM_STORE_STORE);
+}
+
+Test(rules, unchanged_depth_is_not_stored_again)
+{
+    const struct gm_trace *trace =
+        frame("z: {format: d32f, size: [256, 256], keep: true}",
+              "{pass: decals, color: [{resource: out, load: clear}], depth: {resource: z},"
+              " draws: [{fullscreen: true, depth_write: false}]}");
+    const struct gm_advice *advice = advise(trace, IDEAL_TBR);
+    assert_saves(advice, "needless_store:z", S);
+    cr_assert_eq(advice->mended->commands[0].pass.depth.store, GM_STORE_NONE);
+}
+
+Test(rules, unused_attachment)
+{
+    const struct gm_trace *trace = frame("k: {format: rgba8, size: [256, 256], keep: true}",
+                                         "{pass: one, color: [{resource: k}, {resource: out, load: clear}], "
+                                         "draws: [{rect: [0, 0, 8, 8], writes: [out]}]}");
+    assert_saves(advise(trace, IDEAL_TBR), "unused_attachment:k", 2 * S);
+}
+
+Test(rules, clears_become_load_actions)
+{
+    assert_saves(advise(frame("", "{clear: out}, {pass: one, color: [{resource: out}], draws: [" PATCH "]}"),
+                        IDEAL_TBR " pipeline.free_clears=false"),
+                 "separate_clear", 2 * S);
+    const char *drawn =
+        "{pass: one, color: [{resource: out}], draws: [{rect: [0, 0, 256, 256], clears: true}, " PATCH "]}";
+    assert_saves(advise(frame("", drawn), IDEAL_TBR), "clear_by_draw", S);
+    const char *covered = "{pass: one, color: [{resource: out, load: clear}], draws: [{fullscreen: true}]}";
+    assert_saves(advise(frame("", covered), "ideal model=imr pipeline.free_clears=false"), "needless_clear",
+                 S);
+    cr_assert_eq(lossless_count(advise(frame("", covered), IDEAL_TBR)), 0);
+}
+
+Test(rules, a_load_that_meshes_cover_is_offered)
+{
+    const char *commands = "{pass: one, color: [{resource: out}], draws: ["
+                           "{mesh: {positions: [[-1, -1, 0, 1], [1, -1, 0, 1], [-1, 1, 0, 1]]}},"
+                           "{mesh: {positions: [[1, %s, 0, 1], [1, -1, 0, 1], [-1, 1, 0, 1]]}}]}";
+    g_autofree char *whole = g_strdup_printf(commands, "1"), *holed = g_strdup_printf(commands, "0.9");
+    const struct gm_finding *load = finding(advise(frame("", whole), IDEAL_TBR), "needless_load");
+    assert_says(load->assumes, "camera");
+    cr_assert_eq(load->saves.bytes, S);
+    cr_assert_null(find_finding(advise(frame("", holed), IDEAL_TBR), "needless_load"));
+}
+
+Test(rules, redundant_copies)
+{
+    assert_saves(advise(frame("", "{copy: twin, from: a, to: b}," FILTER("show", "b", "out")), IDEAL_TBR),
+                 "redundant_copy", 2 * S);
+    assert_saves(advise(frame("", FILL("one", "a") ", {copy: blit, from: a, to: out}"), IDEAL_TBR),
+                 "redundant_copy", 2 * S);
+    const char *twice = "{copy: first, from: a, to: out}, {readback: out}, {copy: second, from: a, to: out}";
+    assert_saves(advise(frame("", twice), IDEAL_TBR), "redundant_copy:second", 2 * S);
+    const char *needed = "{copy: snapshot, from: out, to: a}," FILTER("distort", "a", "out");
+    cr_assert_eq(lossless_count(advise(frame("", needed), IDEAL_TBR)), 0);
+}
+
+Test(rules, copy_then_load)
+{
+    const char *commands =
+        "{copy: backdrop, from: a, to: out}, {pass: ui, color: [{resource: out}], draws: [" PATCH "]}";
+    assert_near(finding(advise(frame("", commands), IDEAL_TBR), "copy_then_load")->saves.bytes, 2 * S, 0.002);
+}
+
+Test(rules, storage_reads_become_fetches)
+{
+    const struct gm_trace *trace =
+        frame("big: {format: rgba8, size: [1920, 1080], usage: [storage]}",
+              FILL("one", "big") ", {dispatch: reduce, reads: [big], writes: [out]}");
+    const struct gm_finding *access =
+        finding(advise(trace, "mobile compression.ratio=2"), "compression_access");
+    cr_assert_null(access->assumes);
+    assert_near(access->saves.bytes, SURFACE_BYTES, 0.1);
+}
+
+#define CHAIN \
+    FILL("one", "a") "," FILTER("two", "a", "b") "," FILTER("three", "b", "c") "," FILTER("four", "c", "out")
+
+Test(rules, aliasing_packs_disjoint_lives)
+{
+    const struct gm_advice *advice = advise(frame("", CHAIN), IDEAL_TBR);
+    cr_assert_str_eq(finding(advice, "aliasing")->change, "Put 'c' in the memory of 'a'");
+    cr_assert_eq(finding(advice, "aliasing")->saves.memory_bytes, S);
+}
+
+Test(rules, pass_as_compute_is_net_of_lost_compression)
+{
+    const struct gm_trace *trace = read_trace("traces/blur.yaml");
+    cr_assert(find_finding(advise(trace, IDEAL_TBR), "pass_as_compute:horizontal"));
+    cr_assert_null(find_finding(advise(trace, "mobile"), "pass_as_compute"));
+}
+
+Test(rules, fewer_samples_and_smaller_formats)
+{
+    const struct gm_trace *trace =
+        frame("ms: {format: rgba8, size: [256, 256], samples: 4}",
+              "{pass: one, color: [{resource: ms, load: dont_care}], draws: [{fullscreen: true}]}," FILTER(
+                  "show", "ms", "out"));
+    assert_near(finding(advise(trace, IDEAL_TBR), "fewer_samples")->saves.bytes, 2 * 2 * S, 0.001);
+    trace = frame("ssao: {format: rgba16f, size: [256, 256]}",
+                  FILL("one", "ssao") "," FILTER("show", "ssao", "out"));
+    assert_near(finding(advise(trace, IDEAL_TBR), "smaller_format:ssao")->saves.bytes, 2 * (2 * S - S / 4),
+                0.001);
+}
+
+Test(rules, shadow_atlas_saves_pass_switches)
+{
+#define SHADOW(name) "{pass: " name ", depth: {resource: " name ", load: clear}, draws: [" PATCH "]},"
+    const struct gm_trace *trace =
+        frame("s1: &map {format: d16, size: [64, 64]}, s2: *map, s3: *map",
+              SHADOW("s1") SHADOW("s2") SHADOW("s3") FILTER("show", "s1, s2, s3", "out"));
+    const struct gm_advice *advice = advise_accepting(trace, IDEAL_TBR, "shadow_atlas");
+    cr_assert_eq(advice->mended->command_count, 3);
+    cr_assert_eq(total_saving(advice), 0);
+    cr_assert_gt(finding(advice, "shadow_atlas")->saves.ns, 0);
+}
+
+#define SCENE(draws)                                              \
+    frame("z: {format: d32f, size: [256, 256]}",                  \
+          "{pass: scene, color: [{resource: out, load: clear}], " \
+          "depth: {resource: z, load: clear, store: dont_care}, draws: [" draws "]}")
+
+/* Two of three layers no longer write depth and colour. */
+Test(rules, front_to_back)
+{
+    const char *imr = "ideal model=imr";
+    assert_near(
+        finding(advise(SCENE("{triangles: 600, overdraw: 3, order: back_to_front}"), imr), "front_to_back")
+            ->saves.bytes,
+        4 * S, 0.001);
+    assert_near(
+        finding(advise(SCENE("{fullscreen: true, z: 0.8}, {fullscreen: true, z: 0.2}"), imr), "front_to_back")
+            ->saves.bytes,
+        2 * S, 0.001);
+}
+
+/* 6000 vertices are fetched, binned and read back, and 30,000 indices fetched. */
+Test(rules, depth_prepass)
+{
+    const struct gm_trace *trace =
+        SCENE("{triangles: 10000, writes: []}, {triangles: 10000, depth_test: equal, depth_write: false}");
+    assert_near(finding(advise(trace, IDEAL_TBR), "depth_prepass")->saves.bytes,
+                6000 * (32 + 2 * 40) + 30000 * 4, 0.001);
+}
+
+Test(rules, ring_size_follows_the_latency)
+{
+    const struct gm_finding *more =
+        finding(advise(frame("", FILL("one", "out") ", {readback: out, mode: async, slots: 1}"), IDEAL_TBR),
+                "ring_size");
+    assert_says(more->why, "no free slot");
+    cr_assert_lt(more->saves.memory_bytes, 0);
+    const struct gm_finding *fewer =
+        finding(advise(frame("", FILL("one", "out") ", {readback: out, mode: async, slots: 16}"), IDEAL_TBR),
+                "ring_size");
+    cr_assert_geq(fewer->saves.memory_bytes, 10 * S);
+}
+
+/* A long frame is priced by slices. The depth that the dead pass tests against hides all but a quarter of it.
+ */
+Test(rules, a_slice_brings_the_depth_that_it_tests_against)
+{
+    g_autoptr(GString) commands = g_string_new(
+        "{pass: depth, depth: {resource: z, load: clear}, draws: [{rect: [0, 0, 256, 192], z: 0.1}]},"
+        "{pass: dead, color: [{resource: a}], depth: {resource: z}, draws: [{fullscreen: true, depth_write: "
+        "false}]}," FILL("show", "out"));
+    for (int i = 0; i < 16; i++)
+        g_string_append(commands, ", {readback: out}");
+    const struct gm_advice *advice =
+        advise(frame("z: {format: d32f, size: [256, 256], keep: true}", commands->str), "ideal model=imr");
+    assert_saves(advice, "unused_output:dead", S + S / 4);
+    cr_assert_eq(finding(advice, "unused_output:dead")->saves.bytes, total_saving(advice));
+}
+
+Test(rules, one_finding_covers_every_frame)
+{
+    const struct gm_trace *trace = parse_trace(
+        "{gpumem_trace: 1, resources: {out: " IMAGE "}, frames: ["
+        "{commands: &f [{pass: p, color: [{resource: out}], draws: [{fullscreen: true}]}, {present: out}]},"
+        "{commands: *f}, {commands: *f}, {commands: *f}, {commands: *f}, {commands: *f, repeat: 5},"
+        "{commands: [{present: out}], repeat: 10}]}");
+    const struct gm_advice *advice = advise(trace, IDEAL_TBR);
+    cr_assert_eq(finding(advice, "needless_load")->sites, 6);
+    assert_saves(advice, "needless_load", S / 2);
+}
