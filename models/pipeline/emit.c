@@ -39,20 +39,18 @@ void gm_emit_packet_after(struct gm_emitter *emitter, enum gm_queue queue, uint8
     emitter->packet.after = emitter->closed[producer];
 }
 
-static inline void push(struct gm_emitter *emitter, struct gm_route route, uint32_t chunk, uint32_t granules,
-                        uint32_t bytes)
+struct gm_gathers gm_gathers_of(struct gm_route route)
 {
-    gm_stream_push(emitter->stream, (struct gm_access){chunk, granules, route.owner, (uint16_t)bytes,
-                                                       (uint8_t)route.op, (uint8_t)route.level});
-    emitter->packet_bytes += bytes;
+    struct gm_gathers gathers;
+    for (uint32_t way = 0; way < GM_GATHER_WAYS; way++)
+        gathers.ways[way] = (struct gm_gather){.route = route};
+    return gathers;
 }
 
-void gm_gather_flush(struct gm_emitter *emitter, struct gm_gather *gather)
+void gm_gathers_flush(struct gm_emitter *emitter, struct gm_gathers *gathers)
 {
-    if (gather->granules)
-        push(emitter, gather->route, gather->chunk, gather->granules,
-             emitter->exact ? gather->bytes : gm_bit_count(gather->granules) * GM_GRANULE_BYTES);
-    gather->granules = gather->bytes = 0;
+    for (uint32_t way = 0; way < GM_GATHER_WAYS; way++)
+        gm_gather_flush(emitter, &gathers->ways[way]);
 }
 
 void gm_emit_range(struct gm_emitter *emitter, struct gm_route route, uint64_t address, uint64_t size_bytes)
@@ -76,8 +74,8 @@ void gm_emit_long_range(struct gm_emitter *emitter, struct gm_route route, uint6
 void gm_emit_range_op(struct gm_emitter *emitter, struct gm_route route, uint64_t address,
                       uint64_t size_bytes)
 {
-    push(emitter, route, (uint32_t)(address / GM_CHUNK_BYTES),
-         (uint32_t)(gm_round_up(size_bytes, GM_CHUNK_BYTES) / GM_CHUNK_BYTES), 0);
+    gm_emit_access(emitter, route, (uint32_t)(address / GM_CHUNK_BYTES),
+                   (uint32_t)(gm_round_up(size_bytes, GM_CHUNK_BYTES) / GM_CHUNK_BYTES), 0);
 }
 
 /* Z order swaps the middle two bits of each block's number. */
@@ -128,9 +126,48 @@ static uint64_t gather_linear(struct gm_emitter *emitter, struct gm_gather *gath
     return asked_bytes;
 }
 
+/* Each of the low 16 bits, twice. */
+static uint32_t double_bits(uint32_t bits)
+{
+    bits = (bits | bits << 8) & 0x00ff00ffU;
+    bits = (bits | bits << 4) & 0x0f0f0f0fU;
+    bits = (bits | bits << 2) & 0x33333333U;
+    return ((bits | bits << 1) & 0x55555555U) * 3;
+}
+
+/* Most images have blocks of one, two or four granules, whose masks need no walk over runs of blocks. */
+static bool emit_granular_blocks(struct gm_emitter *emitter, struct gm_route route,
+                                 const struct gm_image *image, struct gm_cell cell, uint32_t blocks)
+{
+    uint64_t address = gm_cell_address(image, cell.layer, cell.x, cell.y),
+             granules = places_of(image, blocks);
+    switch (image->block_bytes) {
+    case GM_GRANULE_BYTES:
+        granules <<= address % GM_CHUNK_BYTES / GM_GRANULE_BYTES;
+        break;
+    case 2 * GM_GRANULE_BYTES:
+        granules = double_bits((uint32_t)granules);
+        break;
+    case 4 * GM_GRANULE_BYTES:
+        granules = double_bits((uint32_t)granules);
+        granules = double_bits(granules & UINT16_MAX) | (uint64_t)double_bits((uint32_t)(granules >> 16))
+                                                            << 32;
+        break;
+    default:
+        return false;
+    }
+    for (uint32_t chunk = (uint32_t)(address / GM_CHUNK_BYTES); granules; granules >>= 32, chunk++)
+        if ((uint32_t)granules)
+            gm_emit_access(emitter, route, chunk, (uint32_t)granules,
+                           gm_bit_count((uint32_t)granules) * GM_GRANULE_BYTES);
+    return true;
+}
+
 void gm_emit_blocks(struct gm_emitter *emitter, struct gm_route route, const struct gm_image *image,
                     struct gm_cell cell, uint32_t blocks, uint64_t asked_bytes)
 {
+    if (!emitter->exact && !image->row_bytes && emit_granular_blocks(emitter, route, image, cell, blocks))
+        return;
     struct gm_gather gather = {.route = route};
     uint64_t before;
     /* Primitives that overlap ask for the same blocks more than once. */
@@ -165,7 +202,7 @@ static inline uint32_t in_blocks(uint32_t extent_px, uint32_t block_px)
 }
 
 /* The blocks of a cell in an area given in blocks. */
-static uint32_t mask_of(struct gm_cell cell, struct gm_area blocks)
+static inline uint32_t mask_of(struct gm_cell cell, struct gm_area blocks)
 {
     struct gm_area in =
         gm_area_meet(blocks, (struct gm_area){4 * cell.x, 4 * cell.y, 4 * cell.x + 4, 4 * cell.y + 4});
@@ -175,7 +212,7 @@ static uint32_t mask_of(struct gm_cell cell, struct gm_area blocks)
            gm_bit_range(4 * (in.y0 % 4), 4 * (in.y1 - 4 * cell.y));
 }
 
-static struct gm_area touched_blocks(const struct gm_image *image, struct gm_area area)
+static inline struct gm_area touched_blocks(const struct gm_image *image, struct gm_area area)
 {
     uint32_t width_px = image->block_width_px, height_px = image->block_height_px;
     return (struct gm_area){in_blocks(area.x0, width_px), in_blocks(area.y0, height_px),
@@ -208,12 +245,14 @@ uint32_t gm_area_bytes(const struct gm_image *image, struct gm_cell cell, struct
     return (uint32_t)gm_area_pixels(area) * image->element_bytes;
 }
 
+static struct gm_area cells_of(struct gm_area blocks)
+{
+    return (struct gm_area){blocks.x0 / 4, blocks.y0 / 4, (blocks.x1 + 3) / 4, (blocks.y1 + 3) / 4};
+}
+
 struct gm_area gm_area_cells(const struct gm_image *image, struct gm_area area)
 {
-    if (!gm_area_pixels(area))
-        return (struct gm_area){0};
-    struct gm_area blocks = touched_blocks(image, area);
-    return (struct gm_area){blocks.x0 / 4, blocks.y0 / 4, (blocks.x1 + 3) / 4, (blocks.y1 + 3) / 4};
+    return gm_area_pixels(area) ? cells_of(touched_blocks(image, area)) : (struct gm_area){0};
 }
 
 void gm_emit_area_in_cell(struct gm_emitter *emitter, struct gm_route route, const struct gm_image *image,
@@ -225,6 +264,19 @@ void gm_emit_area_in_cell(struct gm_emitter *emitter, struct gm_route route, con
                       asked_bytes);
     else
         gm_emit_blocks(emitter, route, image, cell, blocks, asked_bytes);
+}
+
+void gm_emit_area_unpaced(struct gm_emitter *emitter, struct gm_route route, const struct gm_image *image,
+                          uint32_t layer, struct gm_area area)
+{
+    struct gm_area blocks = touched_blocks(image, area), cells = cells_of(blocks);
+    GM_EACH_CELL(cell, layer, cells)
+    {
+        if (emitter->exact || route.op != GM_OP_READ)
+            gm_emit_area_in_cell(emitter, route, image, cell, area, gm_area_bytes(image, cell, area));
+        else
+            gm_emit_blocks(emitter, route, image, cell, mask_of(cell, blocks), 0);
+    }
 }
 
 void gm_emit_area(struct gm_emitter *emitter, struct gm_route route, const struct gm_image *image,

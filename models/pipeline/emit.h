@@ -96,7 +96,21 @@ struct gm_gather {
     uint32_t chunk, granules, bytes;
 };
 
-void gm_gather_flush(struct gm_emitter *emitter, struct gm_gather *gather);
+static inline void gm_emit_access(struct gm_emitter *emitter, struct gm_route route, uint32_t chunk,
+                                  uint32_t granules, uint32_t bytes)
+{
+    gm_stream_push(emitter->stream, (struct gm_access){chunk, granules, route.owner, (uint16_t)bytes,
+                                                       (uint8_t)route.op, (uint8_t)route.level});
+    emitter->packet_bytes += bytes;
+}
+
+static inline void gm_gather_flush(struct gm_emitter *emitter, struct gm_gather *gather)
+{
+    if (gather->granules)
+        gm_emit_access(emitter, gather->route, gather->chunk, gather->granules,
+                       emitter->exact ? gather->bytes : gm_bit_count(gather->granules) * GM_GRANULE_BYTES);
+    gather->granules = gather->bytes = 0;
+}
 
 /* Touches [address, address + size_bytes). Of `asked_bytes`, as many as fit count as asked for; returns the
  * rest. */
@@ -126,6 +140,22 @@ static inline void gm_gather(struct gm_emitter *emitter, struct gm_gather *gathe
     gm_gather_part(emitter, gather, address, size_bytes, size_bytes);
 }
 
+/* The same for vertices, which jump between a few chunks. */
+#define GM_GATHER_WAYS 8U
+
+struct gm_gathers {
+    struct gm_gather ways[GM_GATHER_WAYS];
+};
+
+struct gm_gathers gm_gathers_of(struct gm_route route);
+void gm_gathers_flush(struct gm_emitter *emitter, struct gm_gathers *gathers);
+
+static inline void gm_gathers_add(struct gm_emitter *emitter, struct gm_gathers *gathers, uint64_t address,
+                                  uint64_t size_bytes)
+{
+    gm_gather(emitter, &gathers->ways[address / GM_CHUNK_BYTES % GM_GATHER_WAYS], address, size_bytes);
+}
+
 void gm_emit_range(struct gm_emitter *emitter, struct gm_route route, uint64_t address, uint64_t size_bytes);
 
 /* The same for a range of any length, over as many packets as it needs. */
@@ -149,6 +179,10 @@ void gm_emit_area_in_cell(struct gm_emitter *emitter, struct gm_route route, con
                           struct gm_cell cell, struct gm_area area, uint64_t asked_bytes);
 void gm_emit_area(struct gm_emitter *emitter, struct gm_route route, const struct gm_image *image,
                   uint32_t layer, struct gm_area area);
+
+/* A small area that is not empty, all in the open packet. */
+void gm_emit_area_unpaced(struct gm_emitter *emitter, struct gm_route route, const struct gm_image *image,
+                          uint32_t layer, struct gm_area area);
 
 /* The cells that an area touches, as an area of cells. */
 struct gm_area gm_area_cells(const struct gm_image *image, struct gm_area area);

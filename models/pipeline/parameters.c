@@ -32,6 +32,8 @@ struct gm_parameters gm_parameters_of(struct gm_pass_run *run, uint64_t *address
                           run->pass->draws[draw].instances;
         parameters.parts[i] = (struct gm_parameter_part){
             .address = *address,
+            .reads = gm_gathers_of((struct gm_route){parameters.owner, GM_OP_READ, GM_LEVEL_VERTEX}),
+            .last_tiles = g_new0(uint32_t, run->raster->primitive_count),
             .slots = g_new0(struct gm_slot, gm_largest_vertex_count(run)),
             .corner_words = run->config->common.perfect_reuse
                                 ? NULL
@@ -46,6 +48,7 @@ void gm_parameters_clear(struct gm_parameters *parameters)
 {
     for (uint32_t i = 0; i < GM_PART_COUNT; i++) {
         g_free(parameters->parts[i].slots);
+        g_free(parameters->parts[i].last_tiles);
         g_free(parameters->parts[i].corner_words);
     }
 }
@@ -139,19 +142,26 @@ void gm_parameters_read(struct gm_parameters *parameters, const struct gm_group 
     uint32_t draw = gm_group_draw(run, group), corners = run->raster->draws[draw].topology;
     const struct gm_fragment *fragments = &run->raster->fragments[group->first];
     for (uint32_t i = 0; i < (run->plans[draw].shades ? GM_PART_COUNT : 1); i++) {
-        const struct gm_parameter_part *part = &parameters->parts[i];
-        struct gm_gather gather = {.route = {parameters->owner, GM_OP_READ, GM_LEVEL_VERTEX}};
+        struct gm_parameter_part *part = &parameters->parts[i];
         uint64_t bytes = (uint64_t)ceil(part_bytes(run, draw, i));
         for (const struct gm_fragment *fragment = fragments; fragment < fragments + group->count;
              fragment++) {
-            if (i == GM_PART_VARYINGS && !gm_shaded_blocks(fragment, shading))
+            if (part->last_tiles[fragment->primitive] == group->tile + 1 ||
+                (i == GM_PART_VARYINGS && !gm_shaded_blocks(fragment, shading)))
                 continue;
+            part->last_tiles[fragment->primitive] = group->tile + 1;
             const uint32_t *words = part->corner_words + (size_t)fragment->primitive * GM_TRIANGLES;
             for (uint32_t corner = 0; corner < corners; corner++)
-                gm_gather(run->emitter, &gather, part->address + (uint64_t)words[corner] * WORD_BYTES, bytes);
+                gm_gathers_add(run->emitter, &part->reads,
+                               part->address + (uint64_t)words[corner] * WORD_BYTES, bytes);
         }
-        gm_gather_flush(run->emitter, &gather);
     }
+}
+
+void gm_parameters_end_tile(struct gm_parameters *parameters)
+{
+    for (uint32_t i = 0; i < GM_PART_COUNT; i++)
+        gm_gathers_flush(parameters->run->emitter, &parameters->parts[i].reads);
 }
 
 void gm_parameters_read_share(struct gm_parameters *parameters, double share)

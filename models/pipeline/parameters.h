@@ -16,8 +16,10 @@ struct gm_parameter_part {
     uint64_t read_bytes;    /* with perfect reuse, what has been read back */
     struct gm_slot {
         uint32_t generation, offset_words;
-    } * slots;              /* for each vertex of the instance being binned */
-    uint32_t *corner_words; /* [survivor][corner]: where its vertices lie; NULL with perfect reuse */
+    } * slots;               /* for each vertex of the instance being binned */
+    struct gm_gathers reads; /* of the current tile */
+    uint32_t *last_tiles;    /* [survivor]: 1 + the last tile that read it */
+    uint32_t *corner_words;  /* [survivor][corner]: where its vertices lie; NULL with perfect reuse */
 };
 
 struct gm_parameters {
@@ -39,9 +41,13 @@ void gm_parameters_restart(struct gm_parameters *parameters);
 /* Writes the vertices of primitives [first, end) of a draw. Primitives come in submission order. */
 void gm_parameters_write(struct gm_parameters *parameters, uint32_t draw, uint32_t first, uint32_t end);
 
-/* Reads the position of each fragment's primitive, and its varyings if `shading` runs its shader. */
+/* Reads the position of each fragment's primitive, and its varyings if `shading` runs its shader, unless
+ * the tile already has. */
 void gm_parameters_read(struct gm_parameters *parameters, const struct gm_group *group,
                         enum gm_shading shading);
+
+/* Emits the reads that are still being gathered. */
+void gm_parameters_end_tile(struct gm_parameters *parameters);
 
 /* With perfect reuse: reads on until `share` of all that was written has been read. */
 void gm_parameters_read_share(struct gm_parameters *parameters, double share);

@@ -65,13 +65,15 @@ static void emit_texels(struct gm_pass_run *run, struct gm_route route, const st
                         struct gm_texel_rect rect)
 {
     const struct gm_image *image = &surface->mips[rect.mip];
-    struct gm_area area = {rect.x0, rect.y0, rect.x1, rect.y1}, cells = gm_area_cells(image, area);
-    bool once = run->config->common.perfect_reuse && route.op == GM_OP_READ;
+    struct gm_area area = {rect.x0, rect.y0, rect.x1, rect.y1};
+    if (!run->config->common.perfect_reuse || route.op != GM_OP_READ) {
+        gm_emit_area_unpaced(run->emitter, route, image, rect.layer, area);
+        return;
+    }
+    struct gm_area cells = gm_area_cells(image, area);
     GM_EACH_CELL(cell, rect.layer, cells)
     {
-        uint32_t bytes = once                  ? mark_texels(run, image, cell, area)
-                         : run->emitter->exact ? gm_area_bytes(image, cell, area)
-                                               : 1;
+        uint32_t bytes = mark_texels(run, image, cell, area);
         if (bytes)
             gm_emit_area_in_cell(run->emitter, route, image, cell, area, bytes);
     }

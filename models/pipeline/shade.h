@@ -10,9 +10,11 @@ enum gm_shading gm_draw_shading(const struct gm_pass_run *run, const struct gm_d
 
 static inline uint16_t gm_shaded_blocks(const struct gm_fragment *fragment, enum gm_shading shading)
 {
-    const uint16_t masks[] = {fragment->covered, fragment->tested, fragment->early, fragment->unculled,
-                              fragment->visible};
-    return masks[shading];
+    static const uint8_t offsets[] = {
+        offsetof(struct gm_fragment, covered), offsetof(struct gm_fragment, tested),
+        offsetof(struct gm_fragment, early), offsetof(struct gm_fragment, unculled),
+        offsetof(struct gm_fragment, visible)};
+    return G_STRUCT_MEMBER(const uint16_t, fragment, offsets[shading]);
 }
 
 /* Adds a group's work to the open packet, and emits its shader's accesses. */

@@ -140,6 +140,8 @@ static void render_tiles(struct tiler *tiler, struct gm_groups groups, bool last
         gm_fetcher_forget(&tiler->fetcher);
         for (; group < end && group->tile == tile; group++)
             visit.written_slots |= draw_group(tiler, group, !last);
+        if (visit.touched)
+            gm_parameters_end_tile(&tiler->parameters);
         gm_tile_end(&tiler->memory, tile, &visit);
     }
 }

@@ -12,7 +12,7 @@
 
 /* One vertex buffer as a draw reads it. */
 struct source {
-    struct gm_gather gather;
+    struct gm_route route;
     uint64_t address;
     uint32_t stride_bytes, size_bytes, instance_step;
 };
@@ -73,7 +73,7 @@ static struct source source_in(const struct gm_emitter *emitter, uint32_t resour
     gm_owner owner = named ? gm_emit_owner(emitter, resource, cause)
                            : gm_emit_scratch_owner(emitter, GM_SCRATCH_GEOMETRY, cause);
     return (struct source){
-        .gather.route = {owner, GM_OP_READ, GM_LEVEL_VERTEX},
+        .route = {owner, GM_OP_READ, GM_LEVEL_VERTEX},
         .address =
             offset_bytes + (named ? gm_layout_surface(emitter->pipeline->layout, resource, 0)->address : 0)};
 }
@@ -98,7 +98,7 @@ static uint32_t find_sources(const struct gm_fetcher *fetcher, const struct gm_d
             continue;
         struct source *source = &sources[count++];
         *source = source_in(emitter, buffer->resource, buffer->offset_bytes, GM_CAUSE_VERTEX_FETCH);
-        source->gather.route.owner = gm_owner_estimating(source->gather.route.owner, draw->estimated);
+        source->route.owner = gm_owner_estimating(source->route.owner, draw->estimated);
         source->stride_bytes = buffer->stride_bytes;
         source->size_bytes = size_bytes;
         source->instance_step = buffer->instance_step;
@@ -121,8 +121,8 @@ static uint64_t fetch_indices(struct gm_fetcher *fetcher, const struct gm_draw *
                                                         : anonymous_address(emitter, fetcher->draw) +
                                                               (uint64_t)draw->vertices * draw->vertex_bytes;
     struct source source = source_in(emitter, buffer->resource, offset_bytes, GM_CAUSE_INDEX_FETCH);
-    source.gather.route.owner = gm_owner_estimating(source.gather.route.owner, draw->estimated);
-    gm_emit_range(emitter, source.gather.route, source.address + first_byte, size_bytes);
+    source.route.owner = gm_owner_estimating(source.route.owner, draw->estimated);
+    gm_emit_range(emitter, source.route, source.address + first_byte, size_bytes);
     return size_bytes;
 }
 
@@ -153,6 +153,7 @@ static uint64_t fetch_vertices(struct gm_fetcher *fetcher, const struct gm_draw 
     struct gm_emitter *emitter = fetcher->run->emitter;
     const uint32_t *ids = draw->shape == GM_SHAPE_MESH ? draw->mesh->vertex_ids : NULL;
     uint64_t drawn = fetcher->run->raster->draws[fetcher->draw].vertex_count, elements = 0;
+    struct gm_gathers gathers = gm_gathers_of(source->route);
     for (uint32_t i = 0; i < count; i++) {
         uint64_t first = ids ? ids[vertices[i]] : vertices[i], end = first + 1;
         /* Where more or fewer vertices are drawn than fetched, each stands for its share of the buffer. */
@@ -161,10 +162,10 @@ static uint64_t fetch_vertices(struct gm_fetcher *fetcher, const struct gm_draw 
             first = first * draw->vertices / drawn;
         }
         for (; first < end; first++, elements++)
-            gm_gather(emitter, &source->gather, source->address + first * source->stride_bytes,
-                      source->size_bytes);
+            gm_gathers_add(emitter, &gathers, source->address + first * source->stride_bytes,
+                           source->size_bytes);
     }
-    gm_gather_flush(emitter, &source->gather);
+    gm_gathers_flush(emitter, &gathers);
     return elements * source->size_bytes;
 }
 
@@ -174,7 +175,7 @@ static void fetch_instance_attributes(struct gm_fetcher *fetcher, const struct s
     for (const struct source *source = sources; source < sources + count; source++)
         if (source->instance_step &&
             !(fetcher->run->config->common.perfect_reuse && fetcher->instance % source->instance_step))
-            gm_emit_range(fetcher->run->emitter, source->gather.route,
+            gm_emit_range(fetcher->run->emitter, source->route,
                           source->address +
                               (uint64_t)(fetcher->instance / source->instance_step) * source->stride_bytes,
                           source->size_bytes);

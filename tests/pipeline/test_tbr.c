@@ -88,7 +88,7 @@ Test(tbr, polygon_lists)
 Test(tbr, each_tile_reads_the_vertices_that_it_draws)
 {
     const struct gm_trace *trace = pass_of(LOADED, "{fullscreen: true}");
-    assert_near(cause_bytes(trace, TBR "pipeline.perfect_reuse=false", "binning"), 3 * 40 * (1 + CELLS), 0);
+    assert_near(cause_bytes(trace, TBR "pipeline.perfect_reuse=false", "binning"), 3 * 40 * (1 + 64), 0);
 }
 
 Test(tbr, culled_triangles_are_not_binned)
