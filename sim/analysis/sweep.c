@@ -143,13 +143,13 @@ struct gm_sweep_range gm_sweep_shard(const struct gm_sweep *sweep, uint32_t inde
 }
 
 struct gm_sweep_range gm_sweep_group(const struct gm_sweep *sweep, struct gm_sweep_range left,
-                                     size_t memory_bytes)
+                                     size_t memory_bytes, size_t record_bytes)
 {
     uint32_t limit = MIN(left.end, (gm_sweep_trace(sweep, left.start) + 1) * block_points(sweep, 0));
     uint32_t end = left.start;
     for (size_t used_bytes = 0; end < limit; end++) {
         const struct gm_config config = gm_sweep_config(sweep, end);
-        used_bytes += gm_replay_config_bytes(&config);
+        used_bytes += record_bytes + gm_replay_config_bytes(&config);
         if (used_bytes > memory_bytes && end > left.start)
             break;
     }

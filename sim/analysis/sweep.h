@@ -37,8 +37,8 @@ char *gm_sweep_describe(const struct gm_sweep *sweep, const struct gm_config *co
 struct gm_sweep_range gm_sweep_shard(const struct gm_sweep *sweep, uint32_t index, uint32_t count);
 
 /* The first points of `left` that one replay can take in about `memory_bytes`: at least one, all of one
- * trace. */
+ * trace. Each takes `record_bytes` beside what its config needs. */
 struct gm_sweep_range gm_sweep_group(const struct gm_sweep *sweep, struct gm_sweep_range left,
-                                     size_t memory_bytes);
+                                     size_t memory_bytes, size_t record_bytes);
 
 #endif

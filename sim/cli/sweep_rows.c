@@ -124,6 +124,15 @@ static bool print_curves(struct run *run, const struct gm_trace *trace, struct g
     return true;
 }
 
+static struct gm_sweep_range next_group(const struct gm_sweep_request *request, uint32_t start)
+{
+    if (request->curves)
+        return (struct gm_sweep_range){start, start + 1};
+    const struct gm_trace *trace = request->traces[gm_sweep_trace(request->sweep, start)];
+    return gm_sweep_group(request->sweep, (struct gm_sweep_range){start, request->points.end},
+                          request->memory_bytes, gm_replay_record_bytes(trace, &request->cli->replay));
+}
+
 static bool run_group(struct run *run, GError **error)
 {
     const struct gm_sweep_request *request = run->request;
@@ -159,8 +168,7 @@ bool gm_sweep_write_rows(const struct gm_sweep_request *request, FILE *out, GErr
         print_table(&run, out);
     /* The frame reports a failed write. */
     while (going && run.group.end < points.end && !ferror(out)) {
-        run.group = gm_sweep_group(request->sweep, (struct gm_sweep_range){run.group.end, points.end},
-                                   request->curves ? 0 : request->memory_bytes);
+        run.group = next_group(request, run.group.end);
         going = run_group(&run, error);
     }
     gm_cli_progress("sweeping", 1);

@@ -42,8 +42,8 @@ static struct gm_stream *with_drain(const struct gm_stream *stream)
     drained->access_count = stream->access_count;
     g_array_append_vals(drained->packets, stream->packets->data, stream->packets->len);
     g_array_append_vals(drained->ends, stream->ends->data, stream->ends->len);
-    for (uint8_t level = 0; level < GM_CACHE_COUNT; level++)
-        gm_stream_push(drained, (struct gm_access){.op = GM_OP_FLUSH, .level = level});
+    for (int level = 0; level < GM_CACHE_COUNT; level++)
+        gm_stream_push(drained, (struct gm_access){.op = GM_OP_FLUSH, .level = (uint8_t)level});
     const struct gm_packet packet = {.queue = GM_QUEUE_FRAGMENT, .flags = GM_PACKET_DRAIN};
     g_array_append_val(drained->packets, packet);
     gm_stream_end_packet(drained);

@@ -83,3 +83,20 @@ size_t gm_replay_config_bytes(const struct gm_config *config)
         size_bytes += config->caches[level].size_bytes / config->caches[level].line_bytes * LINE_STATE_BYTES;
     return size_bytes;
 }
+
+size_t gm_replay_record_bytes(const struct gm_trace *trace, const struct gm_replay_options *options)
+{
+    uint64_t loop_frames = 0, most_commands = 0;
+    for (uint32_t i = 0; i < trace->frame_count; i++) {
+        loop_frames += trace->frames[i].repeat;
+        most_commands = MAX(most_commands, trace->frames[i].command_count);
+    }
+    struct gm_accounts *accounts = gm_accounts_new(trace);
+    size_t ledger_bytes = (size_t)gm_owner_of(accounts->count, 0, false) * 2 * sizeof(uint64_t);
+    gm_accounts_free(accounts);
+    /* Frames and commands are held by the tally and by the result at once. */
+    size_t frame_bytes = 2 * sizeof(struct gm_frame_result) + most_commands * sizeof(struct gm_step_time);
+    return ledger_bytes +
+           trace->command_count * (sizeof(struct gm_command_tally) + sizeof(struct gm_pass_result)) +
+           (options->frames ? options->frames : loop_frames) * frame_bytes;
+}

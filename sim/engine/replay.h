@@ -34,7 +34,9 @@ struct gm_replay_options {
 bool gm_replay(const struct gm_trace *trace, const struct gm_config *configs, size_t count,
                const struct gm_replay_options *options, struct gm_result **results, GError **error);
 
-/* About how much memory one more config adds to a replay. */
+/* One more config adds about the sum of these two to the memory of a replay: its caches and streams, and the
+ * records of what it measures. */
 size_t gm_replay_config_bytes(const struct gm_config *config);
+size_t gm_replay_record_bytes(const struct gm_trace *trace, const struct gm_replay_options *options);
 
 #endif

@@ -74,9 +74,10 @@ Test(sweep, groups_fit_their_memory_and_hold_one_trace)
     struct gm_sweep *sweep = sweep_of(2, inside_out);
     const struct gm_sweep_range all = {0, 48};
     const struct gm_config largest = gm_sweep_config(sweep, 11);
-    cr_assert_eq(gm_sweep_group(sweep, all, 0).end, 1);
-    cr_assert_eq(gm_sweep_group(sweep, all, 13 * gm_replay_config_bytes(&largest)).end, 12);
-    cr_assert_eq(gm_sweep_group(sweep, all, SIZE_MAX).end, 24);
+    cr_assert_eq(gm_sweep_group(sweep, all, 0, 0).end, 1);
+    cr_assert_eq(gm_sweep_group(sweep, all, 13 * gm_replay_config_bytes(&largest), 0).end, 12);
+    cr_assert_eq(gm_sweep_group(sweep, all, SIZE_MAX, 0).end, 24);
+    cr_assert_eq(gm_sweep_group(sweep, all, 7ULL << 30, 1U << 30).end, 6);
     gm_sweep_free(sweep);
 }
 

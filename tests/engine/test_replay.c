@@ -209,6 +209,35 @@ Test(replay, uncompressed_bytes_are_what_the_data_would_take)
     cr_assert_not_null(plain->resources[0].refusal);
 }
 
+Test(replay, a_trace_with_a_ring_gives_each_config_its_own_frames)
+{
+    const struct gm_trace *trace =
+        parse_trace(BUFFERS "frames: [{cpu_time: 1ms, commands: [{dispatch: d, reads: [large], writes: [a]},"
+                            " {readback: a, mode: async, slots: 2}]}]");
+    static const char *const ring_devices[] = {
+        "ideal gpu.clock_mhz=1 gpu.shader_lanes=1 cpu.frames_in_flight=4", "ideal"};
+    const struct gm_config configs[] = {make_config(ring_devices[0]), make_config(ring_devices[1])};
+    const struct gm_replay_options options = {.frames = 8};
+    struct gm_result *results[2];
+    cr_assert(gm_replay(trace, configs, 2, &options, results, NULL));
+    /* The slow GPU keeps both slots busy, so some of its readbacks are skipped. */
+    cr_assert_lt(results[0]->cause_bytes[GM_CAUSE_READBACK], results[1]->cause_bytes[GM_CAUSE_READBACK]);
+    for (int i = 0; i < 2; i++) {
+        assert_same(results[i], simulate_with(trace, ring_devices[i], &options), ring_devices[i]);
+        gm_result_free(results[i]);
+    }
+}
+
+Test(replay, frames_without_commands_count_as_frames)
+{
+    const struct gm_trace *trace = parse_trace(
+        BUFFERS
+        "frames: [{repeat: 2, commands: []}, {commands: [{dispatch: d, reads: [a]}]}, {commands: []}]");
+    cr_assert_eq(simulate(trace, "ideal")->stats[GM_STAT_TOTAL_BYTES], 65536 / 4);
+    cr_assert_eq(simulate(parse_trace(BUFFERS "frames: [{commands: []}]"), "ideal")->stats[GM_STAT_FRAME_NS],
+                 0);
+}
+
 Test(replay, too_many_frames_are_refused)
 {
     const struct gm_config config = make_config("ideal");
