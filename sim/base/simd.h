@@ -132,6 +132,30 @@ GM_INLINE gm_i32_part gm_part_round(gm_i32_part bits)
 #endif
 }
 
+/* ---- For loops that the compiler vectorises ---- */
+
+GM_INLINE size_t gm_whole_vectors(uint32_t count)
+{
+    return ((size_t)count + GM_PART_LANES - 1) / GM_PART_LANES * GM_PART_LANES;
+}
+
+/* Both give `right` where either is not a number. */
+GM_INLINE float gm_lesser(float left, float right)
+{
+    return left < right ? left : right;
+}
+
+GM_INLINE float gm_greater(float left, float right)
+{
+    return left > right ? left : right;
+}
+
+/* To the nearest whole number, for magnitudes below 2^51: the sum has no bits to spare for a fraction. */
+GM_INLINE double gm_round_double(double value)
+{
+    return value + 0x1.8p52 - 0x1.8p52;
+}
+
 /* ---- Sixteen lanes ---- */
 
 GM_INLINE gm_i32x16 gm_splat(int32_t value)
@@ -238,6 +262,20 @@ GM_INLINE gm_i32x16 gm_round(gm_f32x16 lanes)
 
 /* Sixteen 16-bit lanes, for bit sets. */
 typedef uint16_t gm_u16x16 __attribute__((vector_size(32)));
+
+/* The low half of each lane. */
+GM_INLINE gm_u16x16 gm_narrow(gm_i32x16 lanes)
+{
+#if defined(__AVX512F__)
+    return (gm_u16x16)_mm512_cvtepi32_epi16((__m512i)lanes);
+#elif defined(__AVX2__)
+    union gm_parts low = {lanes & UINT16_MAX};
+    return (gm_u16x16)_mm256_permute4x64_epi64(
+        _mm256_packus_epi32((__m256i)low.part[0], (__m256i)low.part[1]), 0xd8);
+#else
+    return __builtin_convertvector(lanes, gm_u16x16);
+#endif
+}
 
 GM_INLINE uint32_t gm_nonzero(gm_u16x16 lanes)
 {

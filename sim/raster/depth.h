@@ -50,67 +50,10 @@ GM_INLINE uint32_t gm_compare_lanes(enum gm_compare compare, gm_i32x16 incoming,
 /* ---- A primitive's depth ---- */
 
 struct gm_depth_plane {
-    double x, y, z; /* one point of it, in subpixels */
-    double dzdx, dzdy;
     float dzdx_px, dzdy_px;
-    int32_t min_bits, max_bits; /* of the floats that bound it */
-    float scale;                /* of the format */
+    float min_z, max_z; /* among the corners: a sliver's plane may be steep, and is held between them */
+    float scale;        /* of the format */
 };
-
-GM_INLINE float gm_depth_bias(const struct gm_draw *draw, const struct gm_depth_plane *plane, float max_z)
-{
-    /* The format's least resolvable difference: for a float, the last bit of the greatest depth. */
-    int32_t exponent_bits = gm_depth_key(max_z, 0) & 0x7f800000;
-    float unit;
-    memcpy(&unit, &exponent_bits, sizeof unit);
-    unit = plane->scale > 0 ? 1 / plane->scale : unit * 0x1p-23F;
-    float bias =
-        draw->depth_bias * unit + draw->depth_bias_slope * MAX(fabsf(plane->dzdx_px), fabsf(plane->dzdy_px));
-    float limit = draw->depth_bias_clamp;
-    return limit > 0 ? MIN(bias, limit) : limit < 0 ? MAX(bias, limit) : bias;
-}
-
-GM_INLINE int32_t gm_bounding_bits(const struct gm_draw_state *state, float z)
-{
-    z = z > state->min_depth ? z : state->min_depth;
-    return gm_depth_key(MIN(z, state->max_depth), 0);
-}
-
-/* Through corners 0, `second` and the next as they were before snapping, so that coplanar triangles agree. A
- * sliver's plane may be steep, so it is held between the depths of the corners. */
-GM_INLINE struct gm_depth_plane gm_depth_plane_of(const struct gm_draw_state *state,
-                                                  const struct gm_outline *outline, uint32_t count,
-                                                  uint32_t second, float scale)
-{
-    const struct gm_corner *corners = outline->corners;
-    struct gm_depth_plane plane = {.x = corners[0].x, .y = corners[0].y, .z = corners[0].z, .scale = scale};
-    double x1 = corners[second].x - plane.x, x2 = corners[second + 1].x - plane.x;
-    double y1 = corners[second].y - plane.y, y2 = corners[second + 1].y - plane.y;
-    double z1 = corners[second].z - plane.z, z2 = corners[second + 1].z - plane.z;
-    double reciprocal = 1 / (x1 * y2 - x2 * y1);
-    plane.dzdx = (z1 * y2 - z2 * y1) * reciprocal;
-    plane.dzdy = (z2 * x1 - z1 * x2) * reciprocal;
-    if (G_UNLIKELY(!(fabs(plane.dzdx) + fabs(plane.dzdy) < 1e20)))
-        plane.dzdx = plane.dzdy = 0;
-    plane.dzdx_px = (float)(plane.dzdx * GM_SUBPIXELS);
-    plane.dzdy_px = (float)(plane.dzdy * GM_SUBPIXELS);
-
-    float min_z = corners[0].z, max_z = min_z;
-    for (uint32_t corner = 1; corner < count; corner++) {
-        min_z = MIN(min_z, corners[corner].z);
-        max_z = MAX(max_z, corners[corner].z);
-    }
-    float bias = state->biased ? gm_depth_bias(state->draw, &plane, max_z) : 0;
-    plane.z += bias;
-    plane.min_bits = gm_bounding_bits(state, min_z + bias);
-    plane.max_bits = gm_bounding_bits(state, max_z + bias);
-    return plane;
-}
-
-GM_INLINE float gm_depth_at(const struct gm_depth_plane *plane, int32_t x, int32_t y)
-{
-    return (float)(plane->z + plane->dzdx * (x - plane->x) + plane->dzdy * (y - plane->y));
-}
 
 /* Keys at whole pixels from a point of depth `origin`. Every step is monotonic, so the keys at a rectangle's
  * corners bound those inside it exactly. */
@@ -118,7 +61,8 @@ GM_INLINE gm_i32x16 gm_depth_keys(const struct gm_depth_plane *plane, gm_f32x16 
                                   gm_f32x16 y_px)
 {
     gm_f32x16 z = origin + gm_splat_float(plane->dzdx_px) * x_px + gm_splat_float(plane->dzdy_px) * y_px;
-    gm_i32x16 bits = gm_min(gm_max((gm_i32x16)z, gm_splat(plane->min_bits)), gm_splat(plane->max_bits));
+    gm_i32x16 bits = gm_min(gm_max((gm_i32x16)z, (gm_i32x16)gm_splat_float(plane->min_z)),
+                            (gm_i32x16)gm_splat_float(plane->max_z));
     return plane->scale > 0 ? gm_round((gm_f32x16)bits * gm_splat_float(plane->scale)) : bits;
 }
 

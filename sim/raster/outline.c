@@ -146,8 +146,8 @@ static void widen_line(struct gm_outline *outline, float width_px, bool multisam
         sweep(outline, half_px, 0);
 }
 
-static bool mesh_outline(const struct gm_draw_state *state, uint32_t number, bool multisampled,
-                         struct gm_outline *outline)
+bool gm_mesh_outline(const struct gm_draw_state *state, uint32_t number, bool multisampled,
+                     struct gm_outline *outline)
 {
     const struct gm_mesh *mesh = state->draw->mesh;
     size_t first_vertex = gm_split_number(mesh, &number), vertex = 0;
@@ -173,28 +173,5 @@ static bool mesh_outline(const struct gm_draw_state *state, uint32_t number, boo
                     mesh->point_sizes_px ? mesh->point_sizes_px[vertex] : state->draw->point_size_px);
     else if (mesh->topology == GM_LINES)
         widen_line(outline, state->draw->line_width_px, multisampled);
-    return true;
-}
-
-/* One of two halves; or, for a draw of one primitive, all that an oversized triangle would leave in view. */
-static void rect_outline(const struct gm_draw_state *state, uint32_t number, struct gm_outline *outline)
-{
-    float left_px = (float)state->min_x_px, right_px = (float)state->max_x_px + 1;
-    float top_px = (float)state->min_y_px, bottom_px = (float)state->max_y_px + 1, z = state->draw->z;
-    const struct gm_corner corners[] = {gm_corner_at(left_px, top_px, z), gm_corner_at(right_px, top_px, z),
-                                        gm_corner_at(right_px, bottom_px, z),
-                                        gm_corner_at(left_px, bottom_px, z)};
-    uint32_t first = 2 * (number % state->primitive_count);
-    outline->count = state->primitive_count == 1 ? 4 : 3;
-    for (uint32_t corner = 0; corner < outline->count; corner++)
-        outline->corners[corner] = corners[(first + corner) % 4];
-}
-
-bool gm_build_outline(const struct gm_draw_state *state, uint32_t number, bool multisampled,
-                      struct gm_outline *outline)
-{
-    if (state->draw->shape == GM_SHAPE_MESH)
-        return mesh_outline(state, number, multisampled, outline);
-    rect_outline(state, number, outline);
     return true;
 }

@@ -65,7 +65,8 @@ void gm_crew_free(struct gm_crew *crew)
         struct gm_worker *worker = worker_at(crew, index);
         struct gm_buffer *buffers[] = {&worker->primitives,   &worker->bins,      &worker->fragments,
                                        &worker->values[0],    &worker->values[1], &worker->notes,
-                                       &worker->note_samples, &worker->cells,     &worker->touched};
+                                       &worker->note_samples, &worker->cells,     &worker->touched,
+                                       &worker->chunk};
         for (size_t buffer = 0; buffer < G_N_ELEMENTS(buffers); buffer++)
             gm_buffer_release(buffers[buffer]);
     }

@@ -2,6 +2,7 @@
 #ifndef GM_RASTER_ROW_H
 #define GM_RASTER_ROW_H
 
+#include "sim/raster/chunk.h"
 #include "sim/raster/depth.h"
 #include "sim/raster/work.h"
 
@@ -25,8 +26,10 @@ struct gm_touched {
 struct gm_row {
     const struct gm_pass_work *work;
     struct gm_worker *worker;
-    uint32_t number, cell_y;
-    gm_pixels inside_rows; /* of the target */
+    struct gm_chunk *chunk;
+    uint32_t number;
+    int32_t top_px;
+    gm_pixels inside[2]; /* the target's pixels in each cell but the last, and in the last */
     struct gm_plane_row depth, stencil;
     float depth_scale;
     struct gm_cell *cells;

@@ -1,274 +1,192 @@
-/* Draws the primitives of one row of cells, in order. `samples` is a parameter throughout so that the
- * compiler makes a version for one sample. */
-#include "sim/raster/row.h"
+/* Draws the primitives of one row of cells, in order. */
+#include "sim/raster/fragment.h"
+#include "sim/raster/source.h"
 
-/* A primitive, set up. */
-struct shape {
-    const struct gm_draw_state *state;
-    const struct gm_primitive *primitive;
-    uint32_t index;
-    const struct gm_stencil_face *face;
-    struct gm_depth_plane plane;
-    uint32_t triangle_count; /* 0: it fills its bounds */
-    struct gm_edges triangles[GM_MAX_CORNERS - 2];
-};
+/* A primitive this narrow is tried in every cell of its bounds. */
+#define NARROW_PX (3 * GM_CELL_PX)
 
-/* A run of primitives of one draw. */
+/* The primitives of one draw. */
 struct run {
     uint32_t draw;
     uint64_t samples_covered, samples_passed;
-    struct gm_strip strip;
+    struct gm_source source;
 };
 
-/* ---- One cell ---- */
+/* ---- Drawing a chunk ---- */
 
-GM_INLINE gm_pixels cover(const struct shape *shape, int32_t x, int32_t y, gm_pixels bounds)
+GM_INLINE void test_items(const struct gm_row *row, struct run *run, struct gm_variant variant)
 {
-    gm_pixels covered = shape->triangle_count ? GM_NO_PIXELS : bounds;
-    for (uint32_t triangle = 0; triangle < shape->triangle_count; triangle++)
-        covered |= gm_cover(&shape->triangles[triangle], x, y, bounds);
-    return covered;
-}
-
-GM_INLINE gm_pixels test_depth(const struct shape *shape, float origin, gm_pixels covered, gm_pixels writable,
-                               int32_t *values)
-{
-    enum gm_compare compare = shape->state->draw->depth_compare;
-    writable = shape->state->writes_depth ? writable : GM_NO_PIXELS;
-    if (compare == GM_LESS)
-        return gm_test_depth(&shape->plane, origin, GM_LESS, covered, writable, values);
-    if (compare == GM_LESS_EQUAL)
-        return gm_test_depth(&shape->plane, origin, GM_LESS_EQUAL, covered, writable, values);
-    return gm_test_depth(&shape->plane, origin, compare, covered, writable, values);
-}
-
-/* Fills in an outcome that has its coverage, and returns the pixels that passed the depth test. */
-GM_INLINE gm_pixels test_sample(const struct shape *shape, float origin, gm_pixels kept, int32_t *depths,
-                                int32_t *stencils, struct gm_outcome *outcome)
-{
-    const struct gm_stencil_face *face = shape->face;
-    gm_pixels covered = outcome->covered;
-    gm_pixels by_stencil = stencils ? gm_test_stencil(face, covered, stencils) : covered;
-    gm_pixels by_depth = depths ? test_depth(shape, origin, covered, by_stencil & kept, depths) : covered;
-    outcome->early = by_stencil & by_depth;
-    outcome->passed = outcome->early & kept;
-    outcome->stenciled = GM_NO_PIXELS;
-    if (stencils)
-        outcome->stenciled =
-            gm_update_stencil(face, face->fail, covered & ~by_stencil & kept, stencils) |
-            gm_update_stencil(face, face->depth_fail, by_stencil & ~by_depth & kept, stencils) |
-            gm_update_stencil(face, face->pass, outcome->passed, stencils);
-    return by_depth;
-}
-
-/* Over all samples of a cell. */
-struct totals {
-    struct gm_outcome any;
-    gm_pixels all_passed, by_depth;
-    uint32_t covered_samples, passed_samples;
-    float least_origin, greatest_origin;
-};
-
-GM_INLINE void test_cell(const struct gm_row *row, const struct shape *shape, uint32_t cell_x,
-                         const gm_pixels *covered, uint32_t samples, struct totals *totals)
-{
-    const struct gm_draw_state *state = shape->state;
-    const struct gm_pass_work *work = row->work;
-    int32_t x_px = (int32_t)cell_x * GM_CELL_PX, y_px = (int32_t)row->cell_y * GM_CELL_PX;
-    int32_t *depths = state->tests_depth ? gm_open_cell(row->depth, cell_x, samples) : NULL;
-    int32_t *stencils = state->tests_stencil ? gm_open_cell(row->stencil, cell_x, samples) : NULL;
-    gm_pixels kept = ~GM_NO_PIXELS;
-    if (state->discard_below)
-        kept = gm_kept(state->discard_below, gm_hash(state->draw->seed, shape->primitive->number), x_px, y_px,
-                       gm_nonzero(totals->any.covered));
-
-    for (uint32_t sample = 0; sample < samples; sample++) {
-        size_t skipped = (size_t)sample * GM_CELL_PIXELS;
-        float origin = !depths ? 0
-                               : gm_depth_at(&shape->plane, x_px * GM_SUBPIXELS + work->samples.x[sample],
-                                             y_px * GM_SUBPIXELS + work->samples.y[sample]);
-        struct gm_outcome outcome = {.covered = covered[sample]};
-        totals->by_depth |= test_sample(shape, origin, kept, depths ? depths + skipped : NULL,
-                                        stencils ? stencils + skipped : NULL, &outcome);
-        totals->any.early |= outcome.early;
-        totals->any.passed |= outcome.passed;
-        totals->any.stenciled |= outcome.stenciled;
-        totals->all_passed &= outcome.passed;
-        totals->covered_samples += gm_count_bits(outcome.covered);
-        totals->passed_samples += gm_count_bits(outcome.passed);
-        totals->least_origin = sample ? MIN(totals->least_origin, origin) : origin;
-        totals->greatest_origin = sample ? MAX(totals->greatest_origin, origin) : origin;
-
-        if (work->needs & GM_NEED_TOUCHES)
-            gm_touch(row, state, (size_t)cell_x * samples + sample, &outcome);
-        if (work->needs & GM_NEED_VISIBLE)
-            *(gm_pixels *)gm_buffer_append(&row->worker->note_samples, sizeof(gm_pixels)) =
-                state->opacity == GM_PERFORATED ? outcome.passed : outcome.early;
+    const struct gm_chunk *chunk = row->chunk;
+    struct gm_tester tester = gm_begin_tests(row, run->draw, variant);
+    uint64_t items = 0;
+    for (uint32_t item = 0; item < chunk->count; item++)
+        items |= (uint64_t)(gm_nonzero(gm_any_covered(chunk, item, variant.samples)) != 0) << item;
+    for (; items; items &= items - 1) {
+        const struct gm_fragment *fragment = gm_test_item(&tester, (uint32_t)__builtin_ctzll(items));
+        run->samples_covered += fragment->covered_samples;
+        run->samples_passed += fragment->passed_samples;
     }
+    gm_end_tests(&tester);
 }
 
-/* A quad where a sample passed cannot have been rejected. The others are as the primitive found them. */
-GM_INLINE uint32_t find_tested(const struct gm_row *row, const struct shape *shape, uint32_t cell_x,
-                               uint32_t samples, const struct totals *totals)
+static void draw_chunk(const struct gm_row *row, struct run *run)
 {
-    uint32_t tested = gm_nonzero(totals->any.covered);
-    uint32_t doubtful = gm_quads_meeting(tested) & ~gm_quads_meeting(gm_nonzero(totals->by_depth));
-    if (!doubtful)
-        return tested;
-    struct gm_quad_ranges ranges =
-        gm_primitive_ranges(&shape->plane, totals->least_origin, totals->greatest_origin);
-    const int32_t *values = gm_open_cell(row->depth, cell_x, samples);
-    while (doubtful) {
-        uint32_t block = gm_take_lane(&doubtful), quad = (block >> 1 & 1) | block >> 2;
-        if (!gm_may_pass(shape->state->draw->depth_compare, &ranges, quad,
-                         gm_stored_extremes(values, quad, samples)))
-            tested &= ~gm_quad_blocks(quad);
-    }
-    return tested;
-}
-
-GM_INLINE void add_note(const struct gm_row *row, const struct shape *shape, const struct totals *totals)
-{
-    struct gm_note *note = gm_buffer_append(&row->worker->notes, sizeof *note);
-    note->draw = shape->primitive->draw;
-    if ((row->work->needs & GM_NEED_UNCULLED) && shape->state->coarse_cull) {
-        struct gm_quad_ranges ranges =
-            gm_primitive_ranges(&shape->plane, totals->least_origin, totals->greatest_origin);
-        memcpy(note->nearest, row->work->depth_direction == GM_LESS ? ranges.least : ranges.greatest,
-               sizeof note->nearest);
-    }
-}
-
-GM_INLINE void add_fragment(const struct gm_row *row, const struct shape *shape, uint32_t cell_x,
-                            uint32_t samples, const struct totals *totals)
-{
-    uint32_t covered = gm_nonzero(totals->any.covered), tested = covered,
-             passed = gm_nonzero(totals->any.passed);
-    if ((row->work->needs & GM_NEED_TESTED) && shape->state->coarse_test)
-        tested = find_tested(row, shape, cell_x, samples, totals);
-    int32_t last_column = (int32_t)(row->work->pass->width_px - 1 - cell_x * GM_CELL_PX);
-    gm_pixels inside = row->inside_rows & gm_columns_between(0, last_column);
-    uint16_t early = (uint16_t)gm_nonzero(totals->any.early),
-             early_px = (uint16_t)gm_count_bits(totals->any.early);
-
-    *(struct gm_fragment *)gm_buffer_append(&row->worker->fragments, sizeof(struct gm_fragment)) =
-        (struct gm_fragment){
-            .primitive = shape->index,
-            .cell_x = (uint16_t)cell_x,
-            .cell_y = (uint16_t)row->cell_y,
-            .covered = (uint16_t)covered,
-            .tested = (uint16_t)tested,
-            .early = early,
-            .passed = (uint16_t)passed,
-            .whole = (uint16_t)(passed & ~gm_nonzero(inside & ~totals->all_passed)),
-            .stenciled = (uint16_t)gm_nonzero(totals->any.stenciled),
-            .visible = early,
-            .unculled = early,
-            .covered_samples = (uint16_t)totals->covered_samples,
-            .passed_samples = (uint16_t)totals->passed_samples,
-            .early_px = early_px,
-            .visible_px = early_px,
-        };
-    if (row->work->needs & (GM_NEED_VISIBLE | GM_NEED_UNCULLED))
-        add_note(row, shape, totals);
-}
-
-GM_INLINE void draw_cell(const struct gm_row *row, const struct shape *shape, uint32_t cell_x,
-                         gm_pixels bounds, uint32_t samples, struct run *run)
-{
-    const struct gm_draw_state *state = shape->state;
+    struct gm_chunk *chunk = row->chunk;
+    const struct gm_draw_state *state = &row->work->states[run->draw];
     const struct gm_sample_pattern *pattern = &row->work->samples;
-    gm_pixels covered[GM_MAX_SAMPLES];
-    struct totals totals = {.all_passed = ~GM_NO_PIXELS};
-    for (uint32_t sample = 0; sample < samples; sample++) {
-        covered[sample] = GM_NO_PIXELS;
+    gm_split_fields(&chunk->triangles, chunk->count);
+    gm_set_up_edges(chunk, state, row->top_px);
+    for (uint32_t sample = 0; sample < pattern->count; sample++)
         if (state->draw->sample_mask >> sample & 1)
-            covered[sample] = cover(shape, (int32_t)cell_x * GM_CELL_SUBPIXELS + pattern->x[sample],
-                                    (int32_t)row->cell_y * GM_CELL_SUBPIXELS + pattern->y[sample], bounds);
-        totals.any.covered |= covered[sample];
-    }
-    uint32_t blocks = gm_nonzero(totals.any.covered);
-    if (!blocks)
-        return;
-    if ((row->work->needs & GM_NEED_UNCULLED) && state->ends_coarse_depth)
-        gm_settle(row, cell_x, blocks);
-    test_cell(row, shape, cell_x, covered, samples, &totals);
-    add_fragment(row, shape, cell_x, samples, &totals);
-    run->samples_covered += totals.covered_samples;
-    run->samples_passed += totals.passed_samples;
+            gm_cover_sample(chunk, pattern, sample);
+        else
+            memset(chunk->covered[sample], 0, sizeof chunk->covered[sample]);
+    if (state->tests_depth)
+        gm_set_up_depth(chunk, state, pattern, row->top_px, row->depth_scale);
+
+    bool plain = pattern->count == 1 && !state->tests_stencil && !state->discard_below;
+    if (plain && state->tests_depth && state->draw->depth_compare == GM_LESS)
+        test_items(row, run, (struct gm_variant){1, true, GM_LESS, true});
+    else if (plain && state->tests_depth && state->draw->depth_compare == GM_LESS_EQUAL)
+        test_items(row, run, (struct gm_variant){1, true, GM_LESS_EQUAL, true});
+    else if (pattern->count == 1)
+        test_items(row, run, (struct gm_variant){1, state->tests_depth, state->draw->depth_compare, false});
+    else
+        test_items(
+            row, run,
+            (struct gm_variant){pattern->count, state->tests_depth, state->draw->depth_compare, false});
+    chunk->count = 0;
+    chunk->unfinished = 0;
 }
 
-/* ---- One primitive ---- */
+/* ---- Filling it ---- */
 
-/* Snapping can fold a sliver of a polygon over; such a triangle of its fan is left out. */
-GM_INLINE void set_up(const struct gm_row *row, const struct gm_outline *outline, uint32_t count,
-                      struct shape *shape)
+/* Columns of pixels, with both ends included. */
+struct span {
+    int32_t first_px, last_px;
+};
+
+/* The part of `span` that a convex polygon can reach in the row. */
+static struct span narrow(const struct gm_row *row, const struct gm_corner *corners, uint32_t count,
+                          struct span span)
 {
-    const struct gm_draw_state *state = shape->state;
-    const struct gm_draw *draw = state->draw;
-    bool clockwise = (count == 3 ? gm_fan_area(outline, 1) : gm_outline_area(outline)) > 0;
-    uint32_t widest = 1, triangle_count = 0;
-    int64_t widest_area = 0;
-    for (uint32_t second = 1; second + 1 < count; second++) {
-        int64_t area = count == 3 ? 1 : gm_fan_area(outline, second) * (clockwise ? 1 : -1);
-        if (area > 0)
-            shape->triangles[triangle_count++] =
-                gm_fan_edges(outline, second, clockwise, draw->bottom_edge_rule);
-        if (area > widest_area) {
-            widest = second;
-            widest_area = area;
+    float top = (float)(row->top_px * GM_SUBPIXELS - 1), bottom = top + GM_CELL_PX * GM_SUBPIXELS + 2;
+    float left = GM_GUARD_MAX_PX * GM_SUBPIXELS, right = GM_GUARD_MIN_PX * GM_SUBPIXELS;
+    for (uint32_t corner = 0, before = count - 1; corner < count; before = corner++) {
+        struct gm_corner from = corners[before], to = corners[corner];
+        if (gm_greater(from.y, to.y) < top || gm_lesser(from.y, to.y) > bottom)
+            continue;
+        float slope = fabsf(to.y - from.y) < 1e-6F ? 0 : (to.x - from.x) / (to.y - from.y);
+        float from_x = from.x + (gm_lesser(gm_greater(from.y, top), bottom) - from.y) * slope;
+        float to_x = to.x + (gm_lesser(gm_greater(to.y, top), bottom) - to.y) * slope;
+        left = gm_lesser(left, gm_lesser(from_x, to_x));
+        right = gm_greater(right, gm_greater(from_x, to_x));
+    }
+    /* A pixel of margin outweighs all rounding. */
+    return (struct span){gm_scalar_max(span.first_px, (gm_snap(left) >> GM_SUBPIXEL_BITS) - 1),
+                         gm_scalar_min(span.last_px, (gm_snap(right) >> GM_SUBPIXEL_BITS) + 1)};
+}
+
+/* A primitive as triangles. */
+struct fan {
+    uint32_t count;
+    float min_z, max_z;
+    const struct gm_corner *triangles; /* [triangle][corner] */
+};
+
+GM_INLINE void add_items(const struct gm_row *row, struct run *run, uint32_t index, struct fan fan,
+                         struct span span)
+{
+    struct gm_chunk *restrict chunk = row->chunk;
+    const struct gm_primitive *primitive = &row->work->primitives[index];
+    uint32_t rows = gm_lines_between(primitive->min_y_px - row->top_px, primitive->max_y_px - row->top_px);
+    for (int32_t left_px = span.first_px & -GM_CELL_PX; left_px <= span.last_px; left_px += GM_CELL_PX) {
+        if (G_UNLIKELY(chunk->count + fan.count > GM_GROUP_SIZE))
+            draw_chunk(row, run);
+        for (uint32_t triangle = 0; triangle < fan.count; triangle++) {
+            uint32_t item = chunk->count++;
+#pragma GCC unroll 3
+            for (uint32_t corner = 0; corner < 3; corner++)
+                chunk->triangles.corners[corner][item] = fan.triangles[3 * triangle + corner];
+            chunk->primitive[item] = index;
+            chunk->left_px[item] = left_px;
+            chunk->columns[item] = gm_lines_between(span.first_px - left_px, span.last_px - left_px);
+            chunk->rows[item] = rows;
+            chunk->min_z[item] = fan.min_z;
+            chunk->max_z[item] = fan.max_z;
+            chunk->unfinished |= (uint64_t)(triangle + 1 < fan.count) << item;
         }
     }
-    shape->triangle_count = count == 4 && draw->shape != GM_SHAPE_MESH ? 0 : triangle_count;
-    shape->face =
-        !state->has_faces || clockwise == draw->front_clockwise ? &draw->stencil_front : &draw->stencil_back;
-    if (state->tests_depth)
-        shape->plane = gm_depth_plane_of(state, outline, count, widest, row->depth_scale);
 }
 
-GM_INLINE void draw_primitive(const struct gm_row *row, struct shape *shape, uint32_t index, uint32_t samples,
-                              struct run *run)
+/* Snapping can fold a sliver of the fan over, and that is left out. The widest goes last, to give the plane.
+ */
+static void add_outline(const struct gm_row *row, struct run *run, uint32_t index, struct span span)
+{
+    struct gm_outline outline;
+    if (!gm_mesh_outline(&row->work->states[run->draw], row->work->primitives[index].number,
+                         row->work->samples.count > 1, &outline))
+        g_assert_not_reached();
+    struct gm_corner triangles[GM_MAX_CORNERS - 2][3];
+    struct fan fan = {0, FLT_MAX, -FLT_MAX, triangles[0]};
+    double sign = gm_outline_area(&outline) > 0 ? 1 : -1, widest = 0;
+    for (uint32_t second = 1; second + 1 < outline.count; second++) {
+        double area = sign * gm_fan_area(&outline, second);
+        if (area <= 0)
+            continue;
+        uint32_t place = fan.count++;
+        if (area <= widest) {
+            memcpy(triangles[place], triangles[place - 1], sizeof triangles[0]);
+            place--;
+        }
+        widest = MAX(widest, area);
+        triangles[place][0] = outline.corners[0];
+        memcpy(&triangles[place][1], &outline.corners[second], 2 * sizeof(struct gm_corner));
+    }
+    for (uint32_t corner = 0; corner < outline.count; corner++) {
+        fan.min_z = gm_lesser(outline.corners[corner].z, fan.min_z);
+        fan.max_z = gm_greater(outline.corners[corner].z, fan.max_z);
+    }
+    span = narrow(row, outline.corners, outline.count, span);
+    if (span.first_px <= span.last_px)
+        add_items(row, run, index, fan, span);
+}
+
+GM_INLINE void add_primitive(const struct gm_row *row, struct run *run, uint32_t index)
 {
     const struct gm_primitive *primitive = &row->work->primitives[index];
-    shape->state = &row->work->states[primitive->draw];
-    shape->primitive = primitive;
-    shape->index = index;
-    struct gm_outline outline;
-    if (!gm_outline_of(shape->state, primitive->number, samples > 1, &run->strip, &outline))
-        g_assert_not_reached();
-    if (G_LIKELY(outline.count == 3))
-        set_up(row, &outline, 3, shape);
-    else
-        set_up(row, &outline, outline.count, shape);
-
-    int32_t top_px = (int32_t)row->cell_y * GM_CELL_PX, first_px = primitive->min_x_px,
-            last_px = primitive->max_x_px;
-    if (last_px - first_px > 3 * GM_CELL_PX)
-        gm_narrow_span(&outline, top_px, &first_px, &last_px);
-    gm_pixels rows = gm_rows_between(primitive->min_y_px - top_px, primitive->max_y_px - top_px);
-    for (int32_t left_px = first_px & -GM_CELL_PX; left_px <= last_px && first_px <= last_px;
-         left_px += GM_CELL_PX)
-        draw_cell(row, shape, (uint32_t)left_px / GM_CELL_PX,
-                  rows & gm_columns_between(first_px - left_px, last_px - left_px), samples, run);
+    struct span span = {primitive->min_x_px, primitive->max_x_px};
+    struct gm_corner corners[3];
+    gm_fetch_triangle(&run->source, primitive->number, corners, 1);
+    if (G_UNLIKELY((corners[0].outcode | corners[1].outcode | corners[2].outcode) & GM_OUT_NEEDS_CLIP)) {
+        add_outline(row, run, index, span);
+        return;
+    }
+    if (span.last_px - span.first_px > NARROW_PX)
+        span = narrow(row, corners, 3, span);
+    if (span.first_px <= span.last_px)
+        add_items(row, run, index, (struct fan){1, FLT_MAX, -FLT_MAX, corners}, span);
 }
 
 /* ---- The row ---- */
 
-static void end_run(const struct gm_pass_work *work, const struct run *run)
+static void end_run(const struct gm_row *row, struct run *run)
 {
+    if (row->chunk->count)
+        draw_chunk(row, run);
     if (!run->samples_covered)
         return;
 #pragma omp atomic
-    work->draws[run->draw].samples_covered += run->samples_covered;
+    row->work->draws[run->draw].samples_covered += run->samples_covered;
 #pragma omp atomic
-    work->draws[run->draw].samples_passed += run->samples_passed;
+    row->work->draws[run->draw].samples_passed += run->samples_passed;
+    run->samples_covered = run->samples_passed = 0;
 }
 
-GM_INLINE void draw_batches(const struct gm_row *row, uint32_t samples)
+static void draw_batches(const struct gm_row *row)
 {
     const struct gm_pass_work *work = row->work;
-    struct run run = {0};
-    struct shape shape = {0};
+    struct run run = {.draw = GM_NONE};
     for (const struct gm_batch *batch = work->batches; batch < work->batches + work->batch_count; batch++) {
         uint32_t bin = row->number - batch->first_row;
         if (bin >= batch->row_count)
@@ -278,19 +196,28 @@ GM_INLINE void draw_batches(const struct gm_row *row, uint32_t samples)
              entry++) {
             uint32_t index = batch->first_survivor + lists[entry];
             if (work->primitives[index].draw != run.draw) {
-                end_run(work, &run);
-                run = (struct run){.draw = work->primitives[index].draw};
+                end_run(row, &run);
+                run.draw = work->primitives[index].draw;
+                gm_open_source(&run.source, &work->states[run.draw]);
             }
-            draw_primitive(row, &shape, index, samples, &run);
+            add_primitive(row, &run, index);
         }
     }
-    end_run(work, &run);
-    if (work->needs & GM_NEED_TOUCHES)
-        gm_end_touches(row);
-    if (work->needs & GM_NEED_UNCULLED)
-        gm_find_unculled(row);
-    if (work->needs & GM_NEED_VISIBLE)
-        gm_find_visible(row, samples);
+    end_run(row, &run);
+}
+
+static struct gm_chunk *chunk_of(struct gm_worker *worker)
+{
+    if (!worker->chunk.size_bytes)
+        memset(gm_buffer_append(&worker->chunk, sizeof(struct gm_chunk)), 0, sizeof(struct gm_chunk));
+    return worker->chunk.data;
+}
+
+static gm_pixels inside_target(const struct gm_pass *pass, uint32_t cell_x, uint32_t cell_y)
+{
+    uint32_t columns = gm_lines_between(0, (int32_t)(pass->width_px - 1 - cell_x * GM_CELL_PX));
+    return gm_pixels_of(gm_splat((int32_t)columns),
+                        gm_lines_between(0, (int32_t)(pass->height_px - 1 - cell_y * GM_CELL_PX)));
 }
 
 static struct gm_plane_row plane_row(const struct gm_plane *plane, uint32_t cell_y, struct gm_buffer *scratch)
@@ -313,8 +240,10 @@ void GM_KERNEL(gm_draw_row)(const struct gm_pass_work *work, uint32_t number, st
         .work = work,
         .worker = worker,
         .number = number,
-        .cell_y = cell_y,
-        .inside_rows = gm_rows_between(0, (int32_t)(work->pass->height_px - 1 - cell_y * GM_CELL_PX)),
+        .top_px = (int32_t)cell_y * GM_CELL_PX,
+        .chunk = chunk_of(worker),
+        .inside = {inside_target(work->pass, 0, cell_y),
+                   inside_target(work->pass, work->width_cells - 1, cell_y)},
         .depth = plane_row(planes[GM_PLANE_DEPTH], cell_y, &worker->values[GM_PLANE_DEPTH]),
         .stencil = plane_row(planes[GM_PLANE_STENCIL], cell_y, &worker->values[GM_PLANE_STENCIL]),
         .depth_scale = planes[GM_PLANE_DEPTH] ? planes[GM_PLANE_DEPTH]->scale : 0,
@@ -323,8 +252,13 @@ void GM_KERNEL(gm_draw_row)(const struct gm_pass_work *work, uint32_t number, st
     worker->fragments.size_bytes = worker->notes.size_bytes = worker->note_samples.size_bytes = 0;
     if (work->needs & GM_NEED_TOUCHES)
         gm_begin_touches(&row);
-    if (work->samples.count == 1)
-        draw_batches(&row, 1);
-    else
-        draw_batches(&row, work->samples.count);
+    draw_batches(&row);
+    if (work->needs & GM_NEED_TOUCHES)
+        gm_end_touches(&row);
+    if (work->needs & GM_NEED_UNCULLED)
+        gm_find_unculled(&row);
+    if ((work->needs & GM_NEED_VISIBLE) && work->samples.count == 1)
+        gm_find_visible(&row, 1);
+    else if (work->needs & GM_NEED_VISIBLE)
+        gm_find_visible(&row, work->samples.count);
 }

@@ -1,8 +1,7 @@
 /* From vertices to the primitives that each row of cells has to draw. */
-#include "sim/raster/outline.h"
+#include "sim/raster/source.h"
+#include "sim/raster/triangles.h"
 #include "sim/raster/work.h"
-
-#include <float.h>
 
 /* The same steps in the same precision as project() in outline.c. */
 void GM_KERNEL(gm_transform_vertices)(const struct gm_draw_state *state, uint32_t first, uint32_t end)
@@ -25,55 +24,116 @@ void GM_KERNEL(gm_transform_vertices)(const struct gm_draw_state *state, uint32_
         int outcode = (x < -w) | (x > w) << 1 | (y < -w) << 2 | (y > w) << 3 |
                       (z < near_z * w) * GM_OUT_NEAR | (z > w) * GM_OUT_FAR | (guarded ^ 1) * GM_OUT_GUARD |
                       (finite ^ 1) * GM_OUT_NOT_FINITE;
-        corners[vertex].x = x_px * GM_SUBPIXELS;
-        corners[vertex].y = y_px * GM_SUBPIXELS;
+        corners[vertex].x = gm_in_guard_band(x_px) * GM_SUBPIXELS;
+        corners[vertex].y = gm_in_guard_band(y_px) * GM_SUBPIXELS;
         corners[vertex].z = z * reciprocal * scale_z + offset_z;
         corners[vertex].outcode = (uint32_t)outcode & outcode_mask;
     }
 }
 
-/* Fills in the bounds, and says whether the primitive faces the right way and they hold a sample. */
-GM_INLINE bool survives(const struct gm_draw_state *state, const struct gm_sample_pattern *samples,
-                        const struct gm_outline *outline, uint32_t count, struct gm_primitive *primitive)
+/* What a draw allows, copied out so that vectorised loops need not read it again. */
+struct limits {
+    int32_t min_x_px, min_y_px, max_x_px, max_y_px;
+    int32_t round_up,
+        round_down; /* from a coordinate to the first and last pixel with a sample on that side */
+    int32_t keeps_clockwise, keeps_anticlockwise;
+};
+
+struct verdict {
+    int32_t survives;
+    uint32_t least_px, greatest_px; /* x, with y in the upper half */
+};
+
+/* Given its extremes in subpixels, whether a primitive faces the right way and its bounds hold a sample. */
+GM_INLINE struct verdict judge(struct limits limits, int32_t min_x, int32_t min_y, int32_t max_x,
+                               int32_t max_y, float area)
 {
+    min_x = gm_scalar_max((min_x + limits.round_up) >> GM_SUBPIXEL_BITS, limits.min_x_px);
+    min_y = gm_scalar_max((min_y + limits.round_up) >> GM_SUBPIXEL_BITS, limits.min_y_px);
+    max_x = gm_scalar_min((max_x - limits.round_down) >> GM_SUBPIXEL_BITS, limits.max_x_px);
+    max_y = gm_scalar_min((max_y - limits.round_down) >> GM_SUBPIXEL_BITS, limits.max_y_px);
+    int32_t faces = ((area > 0) & limits.keeps_clockwise) | ((area < 0) & limits.keeps_anticlockwise);
+    return (struct verdict){faces & (min_x <= max_x) & (min_y <= max_y),
+                            (uint32_t)min_x | (uint32_t)min_y << 16, (uint32_t)max_x | (uint32_t)max_y << 16};
+}
+
+static struct verdict judge_outline(const struct gm_draw_state *state, struct limits limits, uint32_t number,
+                                    bool multisampled)
+{
+    struct gm_outline outline;
+    if (!gm_mesh_outline(state, number, multisampled, &outline))
+        return (struct verdict){0};
     int32_t min_x = INT32_MAX, min_y = INT32_MAX, max_x = INT32_MIN, max_y = INT32_MIN;
-#pragma GCC unroll 3
-    for (uint32_t corner = 0; corner < count; corner++) {
-        int32_t x = gm_snap(outline->corners[corner].x), y = gm_snap(outline->corners[corner].y);
+    for (uint32_t corner = 0; corner < outline.count; corner++) {
+        int32_t x = gm_snap(outline.corners[corner].x), y = gm_snap(outline.corners[corner].y);
         min_x = MIN(min_x, x);
         min_y = MIN(min_y, y);
         max_x = MAX(max_x, x);
         max_y = MAX(max_y, y);
     }
-    int32_t round_up = GM_SUBPIXELS - 1 - samples->max_offset;
-    min_x = gm_scalar_max((min_x + round_up) >> GM_SUBPIXEL_BITS, state->min_x_px);
-    min_y = gm_scalar_max((min_y + round_up) >> GM_SUBPIXEL_BITS, state->min_y_px);
-    max_x = gm_scalar_min((max_x - samples->min_offset) >> GM_SUBPIXEL_BITS, state->max_x_px);
-    max_y = gm_scalar_min((max_y - samples->min_offset) >> GM_SUBPIXEL_BITS, state->max_y_px);
-    primitive->min_x_px = (uint16_t)min_x;
-    primitive->min_y_px = (uint16_t)min_y;
-    primitive->max_x_px = (uint16_t)max_x;
-    primitive->max_y_px = (uint16_t)max_y;
+    return judge(limits, min_x, min_y, max_x, max_y, (float)gm_outline_area(&outline));
+}
 
-    int64_t area = count == 3 ? gm_fan_area(outline, 1) : gm_outline_area(outline);
-    int faces = ((area > 0) & !state->culls_clockwise) | ((area < 0) & !state->culls_anticlockwise);
-    return faces & (min_x <= max_x) & (min_y <= max_y);
+enum { NEEDS_OUTLINE = 2 };
+
+struct group {
+    struct gm_triangles triangles;
+    int32_t survives[GM_GROUP_SIZE]; /* or NEEDS_OUTLINE */
+    uint32_t least_px[GM_GROUP_SIZE], greatest_px[GM_GROUP_SIZE];
+};
+
+#define OF_CORNERS(combine, field) combine(combine((field)[0][item], (field)[1][item]), (field)[2][item])
+
+GM_INLINE void judge_group(struct limits limits, struct group *restrict group, uint32_t count)
+{
+    const struct gm_triangles *own = &group->triangles;
+    gm_split_fields(&group->triangles, count);
+    GM_EACH_ITEM (item, count) {
+        struct verdict verdict =
+            judge(limits, OF_CORNERS(gm_scalar_min, own->snapped_x),
+                  OF_CORNERS(gm_scalar_min, own->snapped_y), OF_CORNERS(gm_scalar_max, own->snapped_x),
+                  OF_CORNERS(gm_scalar_max, own->snapped_y), gm_triangle_area(own, item));
+        uint32_t first = own->outcode[0][item], second = own->outcode[1][item], third = own->outcode[2][item];
+        int32_t in_view = !(first & second & third & GM_OUT_OF_VIEW);
+        int32_t clipped = ((first | second | third) & GM_OUT_NEEDS_CLIP) != 0;
+        group->survives[item] = in_view * (clipped * NEEDS_OUTLINE + (1 - clipped) * verdict.survives);
+        group->least_px[item] = verdict.least_px;
+        group->greatest_px[item] = verdict.greatest_px;
+    }
 }
 
 /* Appends the survivors among primitives [first, end) of a draw, and returns where they end. */
 static struct gm_primitive *cull(const struct gm_pass_work *work, uint32_t draw, uint32_t first, uint32_t end,
-                                 struct gm_primitive *restrict out)
+                                 struct group *restrict group, struct gm_primitive *restrict out)
 {
     const struct gm_draw_state *state = &work->states[draw];
-    struct gm_strip strip = {0};
-    for (uint32_t number = first; number < end; number++) {
-        struct gm_outline outline;
-        if (!gm_outline_of(state, number, work->samples.count > 1, &strip, &outline))
-            continue;
-        out->draw = draw;
-        out->number = number;
-        out += outline.count == 3 ? survives(state, &work->samples, &outline, 3, out)
-                                  : survives(state, &work->samples, &outline, outline.count, out);
+    const struct limits limits = {state->min_x_px,
+                                  state->min_y_px,
+                                  state->max_x_px,
+                                  state->max_y_px,
+                                  GM_SUBPIXELS - 1 - work->samples.max_offset,
+                                  work->samples.min_offset,
+                                  !state->culls_clockwise,
+                                  !state->culls_anticlockwise};
+    struct gm_source source;
+    gm_open_source(&source, state);
+    for (uint32_t count; first < end; first += count) {
+        count = MIN(end - first, GM_GROUP_SIZE);
+        for (uint32_t item = 0; item < count; item++)
+            gm_fetch_triangle(&source, first + item, &group->triangles.corners[0][item], GM_GROUP_SIZE);
+        judge_group(limits, group, count);
+        for (uint32_t item = 0; item < count; item++) {
+            struct verdict verdict = {group->survives[item], group->least_px[item], group->greatest_px[item]};
+            if (G_UNLIKELY(verdict.survives == NEEDS_OUTLINE))
+                verdict = judge_outline(state, limits, first + item, work->samples.count > 1);
+            *out = (struct gm_primitive){draw,
+                                         first + item,
+                                         (uint16_t)verdict.least_px,
+                                         (uint16_t)(verdict.least_px >> 16),
+                                         (uint16_t)verdict.greatest_px,
+                                         (uint16_t)(verdict.greatest_px >> 16)};
+            out += verdict.survives;
+        }
     }
     return out;
 }
@@ -142,10 +202,11 @@ void GM_KERNEL(gm_set_up_batch)(const struct gm_pass_work *work, struct gm_batch
 {
     struct gm_primitive *primitives = gm_buffer_room(&worker->primitives, batch->count * sizeof *primitives);
     struct gm_primitive *end = primitives;
+    struct group group = {0};
     for (uint32_t draw = batch->draw, first = batch->first, left = batch->count; left; draw++, first = 0) {
         uint32_t count = MIN(left, work->states[draw].submitted_count - first);
         struct gm_primitive *start = end;
-        end = cull(work, draw, first, first + count, start);
+        end = cull(work, draw, first, first + count, &group, start);
         left -= count;
 #pragma omp atomic
         work->draws[draw].survivor_count += (uint32_t)(end - start);

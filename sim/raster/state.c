@@ -90,7 +90,8 @@ static void prepare_tests(struct gm_draw_state *state, const struct gm_format *f
     state->writes_depth = state->tests_depth && draw->depth_write;
     state->tests_stencil = draw->stencil_test && format && format->stencil_bits;
     state->biased = state->topology == GM_TRIANGLES && (draw->depth_bias != 0 || draw->depth_bias_slope != 0);
-    state->min_depth = draw->depth_clamp ? fminf(draw->viewport.min_depth, draw->viewport.max_depth) : 0;
+    state->min_depth =
+        draw->depth_clamp ? fabsf(fminf(draw->viewport.min_depth, draw->viewport.max_depth)) : 0;
     state->max_depth = draw->depth_clamp ? fmaxf(draw->viewport.min_depth, draw->viewport.max_depth) : 1;
     state->discard_below = (uint32_t)(draw->discard * 0x1p31);
 }

@@ -10,8 +10,8 @@
 #define GM_SUBPIXELS (1 << GM_SUBPIXEL_BITS)
 
 /* Primitives are clipped to this square and not to the viewport. Its side keeps edge steps within 25 bits. */
-#define GM_GUARD_MIN_PX (-16384.0F)
-#define GM_GUARD_MAX_PX 49152.0F
+#define GM_GUARD_MIN_PX (-32768.0F)
+#define GM_GUARD_MAX_PX 98304.0F
 
 /* Where a pixel's samples lie, in subpixels from its corner. */
 struct gm_sample_pattern {

@@ -17,7 +17,7 @@ struct gm_worker {
     struct gm_buffer primitives, bins;       /* of all the batches that it has set up */
     struct gm_buffer fragments;              /* of its row, in submission order */
     struct gm_buffer values[GM_PLANE_KINDS]; /* of its row, for planes that die with the pass */
-    struct gm_buffer notes, note_samples, cells, touched;
+    struct gm_buffer chunk, notes, note_samples, cells, touched;
 } __attribute__((aligned(64)));
 
 /* Up to GM_BATCH_SIZE vertices or primitives in submission order; it may run on into later draws. */

@@ -14,6 +14,21 @@ enum {
 /* Independent uses of one seed. */
 enum { SALT_X, SALT_Y, SALT_DEPTH, SALT_PART, SALT_CHILDREN };
 
+/* In [0, 1). */
+static inline float random_share(uint32_t seed, uint32_t value)
+{
+    return (float)(int32_t)(gm_hash(seed, value) >> 8) * 0x1p-24F;
+}
+
+/* Border `index` of `count` about equal parts of [from, to]. The outer two are exact. */
+static inline float jittered_border(float from, float to, int32_t index, int32_t count, uint32_t seed)
+{
+    float jitter =
+        (0.6F * random_share(seed, (uint32_t)index) - 0.3F) * (float)((index > 0) & (index < count));
+    float share = ((float)index + jitter) / (float)count;
+    return from * (1 - share) + to * share;
+}
+
 /* ---- The plan ---- */
 
 /* The rectangle in `outer`, of about its shape and at a seeded place, whose area is nearest the share. */
@@ -89,10 +104,9 @@ static void cut(struct piece *piece, uint32_t axis, float wanted_parts)
     float most_parts = (float)(piece->count >> 1);
     uint32_t parts = (uint32_t)CLAMP(wanted_parts + 0.5F, 1, most_parts), seed = gm_hash(piece->seed, axis);
     uint32_t part = deal(piece, parts);
-    float from_px = piece->from_px[axis], to_px = piece->to_px[axis],
-          step_px = (to_px - from_px) / (float)parts;
-    piece->from_px[axis] = gm_jittered_border(from_px, to_px, step_px, part, parts, seed);
-    piece->to_px[axis] = gm_jittered_border(from_px, to_px, step_px, part + 1, parts, seed);
+    float from_px = piece->from_px[axis], to_px = piece->to_px[axis];
+    piece->from_px[axis] = jittered_border(from_px, to_px, (int32_t)part, (int32_t)parts, seed);
+    piece->to_px[axis] = jittered_border(from_px, to_px, (int32_t)part + 1, (int32_t)parts, seed);
 }
 
 /* How many rows make squares of `triangles` each. */
@@ -145,7 +159,7 @@ static uint32_t find_layer(const struct gm_generator *plan, uint32_t live_number
 /* Ordered layers each keep to the middle of their own slab of depth. */
 static float patch_depth(const struct gm_generator *plan, uint32_t layer, uint32_t seed)
 {
-    double share = gm_hash_share(seed, SALT_DEPTH);
+    double share = random_share(seed, SALT_DEPTH);
     if (plan->keys.order != GM_ORDER_RANDOM)
         share = (layer + 0.25 + share / 2) / plan->layer_count;
     if (plan->keys.order == GM_ORDER_BACK_TO_FRONT)
@@ -153,26 +167,35 @@ static float patch_depth(const struct gm_generator *plan, uint32_t layer, uint32
     return (float)(plan->keys.near_z + share * (plan->keys.far_z - plan->keys.near_z));
 }
 
-static void find_strip(const struct gm_generator *plan, uint32_t live_number, struct gm_strip *strip)
+/* A strip's first vertex is its top left corner, and its last two end its sides. */
+static void place_vertices(const struct piece *piece, struct gm_strip *strip)
+{
+    const float left_px = piece->from_px[0], right_px = piece->to_px[0];
+    const int32_t first = (int32_t)piece->place, length = (int32_t)piece->count;
+    const int32_t end = (int32_t)(strip->count + 2 + 3) & ~3;
+    const uint32_t seed = piece->seed;
+#pragma omp simd
+    for (int32_t place = 0; place < end; place++) {
+        int32_t vertex = first + place, side = vertex & 1, segments = (length + 1 - side) >> 1;
+        strip->x_px[place] = jittered_border(left_px, right_px, vertex >> 1, segments + (segments == 0),
+                                             seed + (uint32_t)(side << 16));
+    }
+    strip->y_px[first & 1] = piece->from_px[1];
+    strip->y_px[~first & 1] = piece->to_px[1];
+}
+
+static void find_strip(const struct gm_generator *plan, uint32_t live_number, uint32_t most_triangles,
+                       struct gm_strip *strip)
 {
     struct piece piece;
-    strip->layer = find_layer(plan, live_number, &piece);
+    uint32_t layer = find_layer(plan, live_number, &piece);
     if (piece.count > 1)
         cut_patch(&piece);
-    strip->z = patch_depth(plan, strip->layer, piece.seed);
+    strip->z = patch_depth(plan, layer, piece.seed);
     if (piece.count > 1)
         cut(&piece, 1, square_rows(&piece, 2));
-
-    strip->first_place = piece.place;
-    strip->length = piece.count;
-    strip->seed = piece.seed;
-    strip->left_px = piece.from_px[0];
-    strip->right_px = piece.to_px[0];
-    strip->y_px[0] = piece.from_px[1];
-    strip->y_px[1] = piece.to_px[1];
-    for (uint32_t side = 0; side < 2; side++)
-        strip->step_px[side] =
-            (strip->right_px - strip->left_px) / (float)MAX((piece.count + 1 - side) >> 1, 1);
+    strip->count = MIN(MIN(most_triangles, piece.count - piece.place), GM_STRIP_VERTICES - 2);
+    place_vertices(&piece, strip);
 }
 
 static uint32_t live_before(const struct gm_generator *plan, uint32_t number)
@@ -188,11 +211,11 @@ void gm_generator_seek(const struct gm_generator *generator, uint32_t number, st
     uint32_t run_end = run_start + MIN(generator->keys.triangles - run_start, RUN_TRIANGLES);
     uint32_t live_number = live_before(generator, run_start) + (number - run_start);
     uint32_t live_end = live_before(generator, run_end);
-    *strip = (struct gm_strip){.first_number = number, .number_count = run_end - number};
-    if (live_number >= live_end)
-        return;
-    find_strip(generator, live_number, strip);
-    strip->number_count = MIN(live_end - live_number, strip->length - strip->first_place);
+    strip->first_number = number;
+    strip->count = run_end - number;
+    strip->culled = live_number >= live_end;
+    if (!strip->culled)
+        find_strip(generator, live_number, live_end - live_number, strip);
 }
 
 /* ---- Indices ---- */

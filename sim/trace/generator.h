@@ -18,22 +18,18 @@ struct gm_generator {
     double part_share;                      /* of the region */
 };
 
-/* Remembers the last strip, which makes neighbouring numbers cheap. Zero it for each generator. */
-struct gm_strip {
-    uint32_t first_number, number_count; /* the triangles that it serves */
-    uint32_t first_place, length; /* the place in the strip of the first; length 0 if they are culled */
-    uint32_t layer, seed;
-    float left_px, right_px, y_px[2], z;
-    float step_px[2]; /* between vertices, along the top and the bottom */
-};
+#define GM_STRIP_VERTICES 32
 
-struct gm_generated {
-    float x_px[3], y_px[3], z;
+/* Part of a strip. Its triangle N is vertices N to N + 2, and vertex N lies on side N % 2. */
+struct gm_strip {
+    float x_px[GM_STRIP_VERTICES], y_px[2], z;
+    uint32_t first_number, count; /* of its triangles, among the draw's */
+    bool culled;                  /* then it has no vertices */
 };
 
 struct gm_generator gm_generator_of(const struct gm_draw *draw);
 
-/* Moves `strip` to the one that holds triangle `number`. */
+/* Makes the part of a strip that starts with triangle `number`. */
 void gm_generator_seek(const struct gm_generator *generator, uint32_t number, struct gm_strip *strip);
 
 /* Writes the indices of triangles [first, end) at their place in `indices`. Together the draw's triangles use
@@ -44,47 +40,10 @@ void gm_generate_indices(uint32_t triangle_count, uint32_t vertex_count, uint32_
 /* A random number that depends only on its arguments, so that threads need share no state. */
 static inline uint32_t gm_hash(uint32_t seed, uint32_t value)
 {
-    uint64_t bits = ((uint64_t)seed << 32 | value) * 0x9e3779b97f4a7c15U + 0x632be59bd9b4e019U;
-    return (uint32_t)((bits ^ bits >> 32) * 0xd6e8feb86659fd93U >> 32);
-}
-
-/* In [0, 1). */
-static inline float gm_hash_share(uint32_t seed, uint32_t value)
-{
-    return (float)(int32_t)(gm_hash(seed, value) >> 8) * 0x1p-24F;
-}
-
-/* Border `index` of `count` about equal parts of [from, to], each `step` long. */
-static inline float gm_jittered_border(float from, float to, float step, uint32_t index, uint32_t count,
-                                       uint32_t seed)
-{
-    float inner = from + ((float)(int32_t)index + 0.6F * gm_hash_share(seed, index) - 0.3F) * step;
-    return index == 0 ? from : index >= count ? to : inner;
-}
-
-static inline bool gm_strip_holds(const struct gm_strip *strip, uint32_t number)
-{
-    return number - strip->first_number < strip->number_count;
-}
-
-/* False if the triangle is one of the culled. */
-static inline bool gm_generate(const struct gm_generator *generator, uint32_t number, struct gm_strip *strip,
-                               struct gm_generated *triangle)
-{
-    if (!gm_strip_holds(strip, number))
-        gm_generator_seek(generator, number, strip);
-    if (!strip->length)
-        return false;
-    uint32_t place = strip->first_place + number - strip->first_number;
-    for (uint32_t corner = 0; corner < 3; corner++) {
-        uint32_t vertex = place + corner, side = vertex & 1;
-        triangle->x_px[corner] =
-            gm_jittered_border(strip->left_px, strip->right_px, strip->step_px[side], vertex / 2,
-                               (strip->length + 1 - side) / 2, strip->seed + side);
-        triangle->y_px[corner] = strip->y_px[side];
-    }
-    triangle->z = strip->z;
-    return true;
+    uint32_t bits = seed ^ (value + 1) * 0x9e3779b9U;
+    bits = (bits ^ bits >> 16) * 0x85ebca6bU;
+    bits = (bits ^ bits >> 13) * 0xc2b2ae35U;
+    return bits ^ bits >> 16;
 }
 
 #endif
