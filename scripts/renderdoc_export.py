@@ -34,7 +34,7 @@ NULL = rd.ResourceId.Null()
 OBJECT_CALLS = re.compile(r"vk(Create(Image|Buffer|Framebuffer|RenderPass)|Bind(Image|Buffer)Memory)|Create(Texture|Buffer|\w+edResource)")
 FRAME_CALLS = re.compile(
     r"Clear|Blit|Copy|Resolve|RenderPass|Rendering|Subpass|Invalidate|Discard(View|Resource|Framebuffer)|Mipmap|Tex\w*Image|ReadPixels"
-    r"|CmdFillBuffer|CmdUpdateBuffer|UpdateSubresource|Present|Barrier|Query|QueueSubmit"
+    r"|CmdFillBuffer|CmdUpdateBuffer|UpdateSubresource|Present|Barrier|Query|WaitForFences|WaitSemaphores|WaitIdle|::Map"
 )
 TRANSFER_USAGE = re.compile(r"Copy|Resolve|Clear|Discard|GenMips")
 

@@ -106,16 +106,17 @@ static void locate(const struct gm_builder *builder, const struct gm_shader_acce
         bool known = from->pixel_position && !from->inputs && !from->sampled && rendered && layer_known;
         bool same_size = gm_mip_extent_px(image->width_px, binding->first_mip) == pass->width_px &&
                          gm_mip_extent_px(image->height_px, binding->first_mip) == pass->height_px;
-        binding->at = known && same_size && !access->filtered && !from->shifted && !from->scaled
-                          ? GM_AT_PIXEL
-                          : GM_AT_SCREEN;
+        binding->at =
+            known && same_size && !access->filtered && !from->shifted && !from->scaled && !from->divided
+                ? GM_AT_PIXEL
+                : GM_AT_SCREEN;
         binding->estimated = !known;
     } else if (from->inputs && layer_known) {
         uint32_t first = from->components && !projective ? (uint32_t)__builtin_ctz(from->components) : 0;
         binding->uv_set = uv_set_for(
             sources, (struct gm_uv_source){(uint32_t)__builtin_ctzll(from->inputs), first, projective});
-        binding->estimated =
-            !one_input || from->sampled || (from->scaled && !projective) || binding->uv_set == GM_NONE;
+        binding->estimated = !one_input || from->sampled || from->scaled || (from->divided && !projective) ||
+                             binding->uv_set == GM_NONE;
     }
     if (access->read_count && !access->filtered)
         binding->filter = GM_FILTER_NEAREST;
@@ -136,11 +137,35 @@ static void add_once(GArray *list, struct gm_binding binding)
     for (uint32_t i = list->len - MIN(list->len, LOOK_BACK); i < list->len; i++) {
         const struct gm_binding *other = &g_array_index(list, struct gm_binding, i);
         if (other->resource == binding.resource && other->uv_set == binding.uv_set &&
-            other->at == binding.at && other->first_mip == binding.first_mip &&
+            other->at == binding.at && other->first_mip == binding.first_mip && other->mip == binding.mip &&
             other->layer == binding.layer && other->offset_bytes == binding.offset_bytes)
             return;
     }
     g_array_append_val(list, binding);
+}
+
+/* One binding for each mip that the shader names. Where it computes the mip of a rendered image, the guess is
+ * the one that was written last, as in a chain of downsampling passes. */
+static void add_mips(const struct gm_builder *builder, GArray *list, struct gm_binding binding,
+                     const struct gm_shader_access *access)
+{
+    const struct gm_object *object = gm_object_at(builder, binding.resource);
+    if (binding.mip_count <= 1 || !object->resource.format) {
+        add_once(list, binding);
+        return;
+    }
+    uint32_t last_mip = binding.first_mip + binding.mip_count - 1;
+    if (access->derived_mip || access->computed_mip || !access->mips) {
+        struct gm_binding open = binding;
+        open.estimated |= access->computed_mip;
+        if (access->computed_mip && !access->derived_mip && object->drawn_mip != GM_NONE)
+            open.mip = CLAMP(object->drawn_mip, binding.first_mip, last_mip);
+        add_once(list, open);
+    }
+    for (uint32_t mips = access->mips; mips; mips &= mips - 1) {
+        binding.mip = MIN(binding.first_mip + (uint32_t)__builtin_ctz(mips), last_mip);
+        add_once(list, binding);
+    }
 }
 
 static const struct gm_shader_access *access_of(const struct gm_shader *shader, size_t first,
@@ -166,7 +191,8 @@ static void bind_stage(struct gm_renderdoc *reader, const json_t *stage, bool ma
         bool image = builder->trace->resources[binding.resource].format;
         if (image && sources)
             locate(builder, access_of(shader, 0, bound), &binding, sources);
-        add_once(image && sources ? lists.textures : lists.reads, binding);
+        add_mips(builder, image && sources ? lists.textures : lists.reads, binding,
+                 access_of(shader, 0, bound));
     }
     GM_EACH_FACT(bound, stage, "readWriteResources")
     {

@@ -97,10 +97,20 @@ void gm_builder_end_frame(struct gm_builder *builder)
         frame.first_command = last->first_command + last->command_count;
     }
     frame.command_count = builder->commands->len - frame.first_command;
+    builder->waited_count = builder->commands->len;
     if (frame.command_count)
         g_array_append_val(builder->frames, frame);
     builder->trace->frames = (struct gm_frame *)builder->frames->data;
     builder->trace->frame_count = builder->frames->len;
+}
+
+bool gm_builder_within_limits(const struct gm_builder *builder, GError **error)
+{
+    return (builder->commands->len <= GM_MAX_COMMANDS && builder->draw_count <= GM_MAX_DRAWS &&
+            builder->resources->len <= GM_MAX_RESOURCES) ||
+           gm_fail(error, builder->where,
+                   "a trace holds at most %d commands, %d draws and %d resources; import fewer frames",
+                   GM_MAX_COMMANDS, GM_MAX_DRAWS, GM_MAX_RESOURCES);
 }
 
 static void *keep_array(struct gm_trace *trace, GArray *array)
@@ -127,6 +137,7 @@ struct gm_trace *gm_builder_finish(struct gm_builder *builder, GError **error)
         return NULL;
     }
     gm_find_aliases(builder);
+    gm_assign_rings(builder);
     trace->resources = keep_array(trace, builder->resources);
     trace->commands = keep_array(trace, builder->commands);
     trace->frames = keep_array(trace, builder->frames);

@@ -13,11 +13,12 @@ struct gm_object {
     uint64_t id;
     struct gm_resource resource;
     char *name;
-    uint32_t index;  /* in the trace, or GM_NONE */
-    bool window;     /* it belongs to the window system */
-    bool rendered;   /* the GPU has written it, or may */
-    bool cpu_reads;  /* a copy into it is a readback */
-    uint64_t memory; /* the allocation that it is bound to, or 0 */
+    uint32_t index;     /* in the trace, or GM_NONE */
+    bool window;        /* it belongs to the window system */
+    bool rendered;      /* the GPU has written it, or may */
+    uint32_t drawn_mip; /* the last that a finished pass drew to; GM_NONE if none has, or after mipmapping */
+    bool cpu_reads;     /* a copy into it is a readback */
+    uint64_t memory;    /* the allocation that it is bound to, or 0 */
     uint64_t memory_offset_bytes;
 };
 
@@ -34,9 +35,12 @@ struct gm_builder {
     const char *marker;   /* the debug marker around it, or "" */
     const char *split_by; /* what has come since the last pass, if only barriers or queries have */
 
+    uint32_t waited_count; /* commands that come before the last wait or the current frame */
+
     bool in_pass;
     struct gm_command pass;
     GArray *draws;
+    uint64_t draw_count;                    /* of all passes */
     uint8_t color_of_output[GM_MAX_COLORS]; /* for each shader output; GM_MAX_COLORS where it goes nowhere */
     uint8_t fetch;                          /* the current subpass's input attachments */
     bool fetch_depth, has_depth;
@@ -45,6 +49,9 @@ struct gm_builder {
 
 void gm_builder_init(struct gm_builder *builder, const struct gm_import_options *options);
 void gm_builder_clear(struct gm_builder *builder);
+
+/* Fails once the trace is larger than a trace may be. */
+bool gm_builder_within_limits(const struct gm_builder *builder, GError **error);
 
 /* Hands the trace over, or fails if it has no commands. */
 struct gm_trace *gm_builder_finish(struct gm_builder *builder, GError **error);
@@ -159,9 +166,14 @@ uint64_t gm_image_region_bytes(const struct gm_builder *builder, struct gm_regio
 void gm_add_copy(struct gm_builder *builder, struct gm_transfer copy);
 void gm_add_upload(struct gm_builder *builder, struct gm_region to);
 void gm_add_clear(struct gm_builder *builder, struct gm_transfer clear);
-void gm_add_readback(struct gm_builder *builder, struct gm_region from);
+
 void gm_add_mipmaps(struct gm_builder *builder, uint64_t id);
 void gm_add_present(struct gm_builder *builder, uint64_t id);
+
+/* A readback is synchronous if the CPU waits for the GPU later in the same frame. The others get rings at the
+ * end. */
+void gm_add_cpu_wait(struct gm_builder *builder);
+void gm_assign_rings(struct gm_builder *builder);
 
 /* 0 threads: not known. */
 void gm_add_dispatch(struct gm_builder *builder, struct gm_dispatch dispatch, double threads);

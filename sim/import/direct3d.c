@@ -102,6 +102,12 @@ static void discard(struct gm_renderdoc *reader, const json_t *event)
                   true);
 }
 
+static void map(struct gm_renderdoc *reader, const json_t *event)
+{
+    if (gm_fact_flag(event, "args.MapType", "READ", 0))
+        gm_add_cpu_wait(&reader->builder);
+}
+
 static void generate_mipmaps(struct gm_renderdoc *reader, const json_t *event)
 {
     gm_add_mipmaps(&reader->builder, gm_event_resource(event, "GenMips"));
@@ -211,6 +217,7 @@ bool gm_read_direct3d_event(struct gm_renderdoc *reader, const json_t *event)
         {"*::ResolveSubresource*", copy},
         {"*::UpdateSubresource*", update},
         {"*::Discard*", discard},
+        {"*::Map", map},
         {"*::GenerateMips", generate_mipmaps},
         {"*::BeginRenderPass", begin_render_pass},
         {"*::EndRenderPass", end_render_pass},

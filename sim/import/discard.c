@@ -6,7 +6,7 @@
 
 #include <math.h>
 
-enum { ROUNDS = 16 };
+enum { ROUNDS = 16, PRECISION = 100000 };
 
 /* One captured draw, which may have become several. */
 struct fit {
@@ -19,8 +19,10 @@ static struct fit *fit_of(GHashTable *fits, const struct gm_draw *draw)
     return draw->may_discard ? gm_id_table_get(fits, draw->event) : NULL;
 }
 
-static void simulate(const struct gm_trace *trace, struct gm_raster *raster, GHashTable *fits)
+static void simulate(const struct gm_trace *trace, GHashTable *fits)
 {
+    /* A raster remembers passes, which must not change under it. */
+    struct gm_raster *raster = gm_raster_new(trace, 0);
     gm_raster_begin_frame(raster, 0);
     for (struct gm_command *command = trace->commands; command < trace->commands + trace->command_count;
          command++) {
@@ -28,7 +30,7 @@ static void simulate(const struct gm_trace *trace, struct gm_raster *raster, GHa
         for (uint32_t i = 0; i < draw_count; i++) {
             const struct fit *fit = fit_of(fits, &command->pass.draws[i]);
             if (fit)
-                command->pass.draws[i].discard = 1 - fit->kept;
+                command->pass.draws[i].discard = round((1 - fit->kept) * PRECISION) / PRECISION;
         }
         const struct gm_raster_pass *result = gm_raster_command(raster, command);
         for (uint32_t i = 0; i < draw_count; i++) {
@@ -39,12 +41,13 @@ static void simulate(const struct gm_trace *trace, struct gm_raster *raster, GHa
         if (result)
             gm_raster_pass_unref(result);
     }
+    gm_raster_free(raster);
 }
 
 /* Returns whether any share changed. Later rounds take smaller steps, because clumps make the count jump. */
 static bool adjust(GHashTable *fits, uint32_t round)
 {
-    const double tolerance = 0.001, precision = 1e5;
+    const double tolerance = 0.001;
     GHashTableIter iterator;
     void *value;
     bool changed = false;
@@ -52,7 +55,7 @@ static bool adjust(GHashTable *fits, uint32_t round)
         struct fit *fit = value;
         double ratio = fit->simulated > 0 ? fit->counted / fit->simulated : fit->counted > 0 ? 2 : 1;
         double kept = MIN(fit->kept * pow(ratio, round < ROUNDS / 2 ? 1 : 0.5), 1);
-        kept = fabs(ratio - 1) > tolerance ? ceil(kept * precision) / precision : fit->kept;
+        kept = fabs(ratio - 1) > tolerance ? ceil(kept * PRECISION) / PRECISION : fit->kept;
         changed |= kept != fit->kept;
         *fit = (struct fit){.counted = fit->counted, .kept = kept};
     }
@@ -78,15 +81,12 @@ void gm_fit_discards(struct gm_builder *builder, const json_t *counts)
                     builder,
                     "draws that can discard but have no count of samples passed, taken to discard nothing");
         }
-    if (!unsettled)
-        return;
-    struct gm_raster *raster = gm_raster_new(trace, 0);
+
     for (uint32_t round = 0; unsettled && round < ROUNDS; round++) {
         gm_import_progress(builder->options, "finding discard shares", (double)round / ROUNDS);
 #pragma omp parallel
 #pragma omp single
-        simulate(trace, raster, fits);
+        simulate(trace, fits);
         unsettled = adjust(fits, round);
     }
-    gm_raster_free(raster);
 }

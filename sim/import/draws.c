@@ -131,11 +131,6 @@ static void note_what_is_ignored(struct gm_builder *builder, const json_t *fixed
             gm_builder_note(builder, "draws with %s, which is ignored", features[i].what);
     if (gm_fact_choice(fixed, "fillMode", "Solid Wireframe Point", 0))
         gm_builder_note(builder, "draws of outlines or corners, which are filled");
-    bool clipped = false;
-    GM_EACH_FACT(plane, fixed, "clipPlanes")
-    clipped |= gm_fact_bool(plane, "");
-    if (clipped)
-        gm_builder_note(builder, "draws with user clip planes, which are ignored");
     if (draw->depth_export)
         gm_builder_note(builder, "draws whose shader writes depth, tested with their geometry's");
 }

@@ -25,12 +25,6 @@ struct source {
     uint32_t fetched_count;
 };
 
-/* One corner of a primitive. */
-struct corner {
-    uint32_t vertex; /* in the post-transform buffer */
-    uint32_t id;     /* in the vertex buffers */
-};
-
 static struct indices indices_of(GBytes *blob, uint32_t width_bytes)
 {
     if (!blob || (width_bytes != 1 && width_bytes != 2 && width_bytes != 4))
@@ -81,7 +75,8 @@ static bool add_corners(const struct source *source, size_t instance, GArray *co
                 id = (int64_t)index_at(source->original, place) + source->original_base;
         if (vertex < 0 || vertex >= source->vertex_count)
             return false;
-        g_array_append_val(corners, ((struct corner){(uint32_t)vertex, (uint32_t)CLAMP(id, 0, INT32_MAX)}));
+        g_array_append_val(corners,
+                           ((struct gm_corner){(uint32_t)vertex, (uint32_t)CLAMP(id, 0, INT32_MAX)}));
     }
     return true;
 }
@@ -113,7 +108,7 @@ static void copy_vertex(const struct source *source, size_t from, struct gm_mesh
 /* Numbers the vertices that the corners use, in the buffer's order, and returns each one's corner. */
 static GArray *number_vertices(const GArray *corners, uint32_t *indices)
 {
-    const struct corner *all = (const struct corner *)corners->data;
+    const struct gm_corner *all = (const struct gm_corner *)corners->data;
     uint32_t lowest = UINT32_MAX, highest = 0;
     for (uint32_t i = 0; i < corners->len; i++) {
         lowest = MIN(lowest, all[i].vertex);
@@ -122,7 +117,7 @@ static GArray *number_vertices(const GArray *corners, uint32_t *indices)
     g_autofree uint32_t *numbers = g_new0(uint32_t, highest - lowest + 1);
     for (uint32_t i = 0; i < corners->len; i++)
         numbers[all[i].vertex - lowest] = i + 1;
-    GArray *used = g_array_new(false, false, sizeof(struct corner));
+    GArray *used = g_array_new(false, false, sizeof(struct gm_corner));
     for (uint32_t slot = 0; slot <= highest - lowest; slot++)
         if (numbers[slot]) {
             g_array_append_val(used, all[numbers[slot] - 1]);
@@ -141,7 +136,7 @@ static const uint32_t *vertex_ids_of(struct gm_trace *trace, const struct source
         uint32_t place = (uint32_t)((uint64_t)i * source->fetched_count / used->len);
         int64_t spread = (int64_t)index_at(source->original, place) + source->original_base;
         ids[i] = source->amplified ? (uint32_t)CLAMP(spread, 0, INT32_MAX)
-                                   : g_array_index(used, struct corner, i).id;
+                                   : g_array_index(used, struct gm_corner, i).id;
         own_numbers &= ids[i] == i;
     }
     return own_numbers ? NULL
@@ -178,7 +173,7 @@ static const struct gm_mesh *build(struct gm_trace *trace, const struct source *
     for (size_t instance = 0; instance < instance_count; instance++) {
         int64_t shift = (int64_t)first_vertex_of(source, instance) - first_vertex_of(source, 0);
         for (uint32_t i = 0; i < used->len; i++) {
-            int64_t vertex = g_array_index(used, struct corner, i).vertex + shift;
+            int64_t vertex = g_array_index(used, struct gm_corner, i).vertex + shift;
             if (vertex < 0 || vertex >= source->vertex_count)
                 return NULL;
             copy_vertex(source, (size_t)vertex, mesh, instance * used->len + i);
@@ -207,7 +202,7 @@ static bool add_draw(struct gm_builder *builder, const struct source *source, co
     return true;
 }
 
-static uint32_t layer_of(const struct source *source, const struct corner *corner)
+static uint32_t layer_of(const struct source *source, const struct gm_corner *corner)
 {
     uint32_t layer = 0;
     if (source->layout->layer != GM_ABSENT)
@@ -217,20 +212,17 @@ static uint32_t layer_of(const struct source *source, const struct corner *corne
     return layer;
 }
 
-/* Instances that differ in more than position become one, and each layer's primitives a draw of their own. */
-static bool add_flattened(struct gm_builder *builder, const struct source *source, struct gm_draw draw)
+/* Each layer's primitives are a draw of their own. */
+static bool add_layers(struct gm_builder *builder, const struct source *source, const GArray *corners,
+                       struct gm_draw draw)
 {
-    g_autoptr(GArray) corners = g_array_new(false, false, sizeof(struct corner));
-    for (uint32_t instance = 0; instance < draw.instances; instance++)
-        if (!add_corners(source, instance, corners))
-            return false;
     uint32_t layer_count = builder->pass.pass.layers, instance_count = draw.instances;
     g_autoptr(GPtrArray) layers = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
     for (uint32_t i = 0; i < corners->len; i += source->assembly->topology) {
-        const struct corner *primitive = &g_array_index(corners, struct corner, i);
+        const struct gm_corner *primitive = &g_array_index(corners, struct gm_corner, i);
         uint32_t layer = layer_of(source, primitive) < layer_count ? layer_of(source, primitive) : 0;
         while (layers->len <= layer)
-            g_ptr_array_add(layers, g_array_new(false, false, sizeof(struct corner)));
+            g_ptr_array_add(layers, g_array_new(false, false, sizeof(struct gm_corner)));
         g_array_append_vals(layers->pdata[layer], primitive, source->assembly->topology);
     }
     draw.instances = 1;
@@ -243,11 +235,32 @@ static bool add_flattened(struct gm_builder *builder, const struct source *sourc
     return added;
 }
 
+/* Instances that differ in more than position become one. */
+static bool add_flattened(struct gm_builder *builder, const struct source *source, struct gm_draw draw)
+{
+    g_autoptr(GArray) corners = g_array_new(false, false, sizeof(struct gm_corner));
+    for (uint32_t instance = 0; instance < draw.instances; instance++)
+        if (!add_corners(source, instance, corners))
+            return false;
+    struct source clipped = *source;
+    g_autoptr(GByteArray) vertices = g_byte_array_new();
+    if (source->layout->distance_count) {
+        g_byte_array_append(vertices, source->vertices, source->vertex_count * source->stride_bytes);
+        for (uint32_t i = 0; i < source->layout->distance_count; i++)
+            corners = gm_clip_primitives(corners, source->assembly->topology, source->layout->distances[i],
+                                         vertices, source->stride_bytes);
+        clipped.vertices = vertices->data;
+        clipped.vertex_count = vertices->len / source->stride_bytes;
+    }
+    return add_layers(builder, &clipped, corners, draw);
+}
+
 static bool add_all(struct gm_builder *builder, const struct source *source, struct gm_draw draw)
 {
-    if (source->amplified || (source->layout->layer != GM_ABSENT && builder->pass.pass.layers > 1))
+    if (source->amplified || source->layout->distance_count ||
+        (source->layout->layer != GM_ABSENT && builder->pass.pass.layers > 1))
         return add_flattened(builder, source, draw);
-    g_autoptr(GArray) corners = g_array_new(false, false, sizeof(struct corner));
+    g_autoptr(GArray) corners = g_array_new(false, false, sizeof(struct gm_corner));
     return add_corners(source, 0, corners) && add_draw(builder, source, corners, 1, draw);
 }
 
@@ -277,7 +290,7 @@ void gm_add_mesh_draws(struct gm_renderdoc *reader, const json_t *action, const 
                   gm_fact_bool(output, "unproject") && (indices || !gm_fact(output, "indices"));
     if (usable) {
         source.vertices = g_bytes_get_data(vertices, NULL);
-        source.vertex_count = (uint32_t)MIN(g_bytes_get_size(vertices) / source.stride_bytes, INT32_MAX);
+        source.vertex_count = (uint32_t)(MIN(g_bytes_get_size(vertices), INT32_MAX) / source.stride_bytes);
     }
     if (!usable || !add_all(&reader->builder, &source, draw))
         gm_builder_note(&reader->builder, "draws for which RenderDoc gave no usable positions, left out");

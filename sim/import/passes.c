@@ -117,6 +117,8 @@ void gm_end_pass(struct gm_builder *builder)
     if (pass->draw_count)
         memcpy(pass->draws, builder->draws->data, pass->draw_count * sizeof *pass->draws);
     g_array_set_size(builder->draws, 0);
+    for (uint32_t color = 0; color < pass->color_count; color++)
+        gm_object_at(builder, pass->colors[color].view.resource)->drawn_mip = pass->colors[color].view.mip;
     builder->pass.name = pass_name(builder, &builder->pass);
     *gm_builder_command(builder, GM_COMMAND_PASS, NULL) = builder->pass;
 }
@@ -162,8 +164,11 @@ void gm_add_draw(struct gm_builder *builder, struct gm_draw draw)
     draw.stencil_test &= format && format->stencil_bits;
     draw.scissor = gm_rect_overlap(draw.scissor,
                                    (struct gm_rect){0, 0, (int32_t)pass->width_px, (int32_t)pass->height_px});
-    for (uint32_t view = 0; view < builder->view_count && draw.layer < pass->layers; view++) {
+    for (uint32_t view = 0;
+         view < builder->view_count && builder->draw_count <= GM_MAX_DRAWS && draw.layer < pass->layers;
+         view++) {
         g_array_append_val(builder->draws, draw);
+        builder->draw_count++;
         draw.layer++;
     }
     if (builder->view_count > 1 && draw.shape == GM_SHAPE_MESH)

@@ -182,7 +182,10 @@ static struct gm_trace *read_dump(struct gm_renderdoc *reader, GError **error)
     {
         gm_import_progress(reader->builder.options, "reading draws",
                            (double)event_index / (double)json_array_size(event_list));
+        reader->builder.where.line = gm_fact_u32(event, "line");
         read_event(reader, event);
+        if (!gm_builder_within_limits(&reader->builder, error))
+            return NULL;
     }
     if (api != GM_API_VULKAN)
         gm_infer_actions(reader);

@@ -2,6 +2,7 @@
 #ifndef GM_IMPORT_RENDERDOC_H
 #define GM_IMPORT_RENDERDOC_H
 
+#include "sim/import/clipping.h"
 #include "sim/import/dump.h"
 #include "sim/import/shader.h"
 #include "sim/import/vulkan.h"
@@ -65,6 +66,8 @@ struct gm_vertex_layout {
     uint32_t point_size, layer;
     uint32_t u[GM_MAX_UV_SOURCES], divisor[GM_MAX_UV_SOURCES];
     uint32_t uv_count;
+    struct gm_distance distances[GM_MAX_DISTANCES];
+    uint32_t distance_count;
 };
 
 /* Bindings whose coordinates are not among the outputs become estimated. */

@@ -13,7 +13,7 @@ static struct gm_object *declare(struct gm_builder *builder, uint64_t id, const 
     struct gm_object *object = gm_id_table_get(builder->objects, id);
     if (!object) {
         object = g_new(struct gm_object, 1);
-        *object = (struct gm_object){.id = id, .index = GM_NONE};
+        *object = (struct gm_object){.id = id, .index = GM_NONE, .drawn_mip = GM_NONE};
         gm_id_table_put(builder->objects, id, object);
     }
     if (name && *name) {

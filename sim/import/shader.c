@@ -43,6 +43,8 @@ static void merge(struct gm_origin *into, struct gm_origin other)
     into->shifted |= other.shifted;
     into->scaled |= other.scaled;
     into->divided |= other.divided;
+    into->literals |= other.literals;
+    into->computed |= other.computed;
 }
 
 static struct gm_origin *find(const struct walk *walk, const char *name)
@@ -121,8 +123,13 @@ static struct gm_origin read_texture(struct walk *walk, const char *name, const 
         access->filtered |=
             !starts_with_any(name, "texelFetch imageLoad subpassLoad ImageFetch ImageRead ld");
         access->projective |= strstr(name, "Proj") != NULL;
+        bool names_mip = (strstr(name, "Lod") && !strstr(name, "ImplicitLod")) || strstr(name, "Fetch");
+        struct gm_origin mip = names_mip && first + 1 < count ? arguments[first + 1] : (struct gm_origin){0};
+        access->derived_mip |= !mip.computed && !mip.literals;
+        access->computed_mip |= mip.computed;
+        access->mips |= mip.computed ? 0 : mip.literals;
     }
-    return (struct gm_origin){.sampled = true};
+    return (struct gm_origin){.sampled = true, .computed = true};
 }
 
 static struct gm_origin call(struct walk *walk, const char *name)
@@ -146,8 +153,9 @@ static struct gm_origin call(struct walk *walk, const char *name)
     if (all.resources && starts_with_any(name, "tex shadow imageLoad subpassLoad ImageSample ImageFetch "
                                                "ImageRead ImageGather ImageDref sample_ gather ld"))
         return read_texture(walk, name, arguments, count, all.resources);
-    bool copies = starts_with_any(name, "vec ivec uvec float int uint Bitcast Composite Convert Copy "
+    bool copies = starts_with_any(name, "Lod vec ivec uvec float int uint Bitcast Composite Convert Copy "
                                         "VectorShuffle sampler SampledImage Image mov fto");
+    all.computed |= !copies;
     all.shifted |= g_str_equal(name, "add");
     all.scaled |= !copies && !g_str_equal(name, "add") && (all.inputs || all.pixel_position);
     return all;
@@ -166,7 +174,7 @@ static uint8_t swizzle_of(const char *member)
 
 static void take_members(struct walk *walk, struct gm_origin *value)
 {
-    while (is_one_of(token_at(walk, walk->next), ".[")) {
+    while (is_one_of(token_at(walk, walk->next), ".[") && !token_at(walk, walk->next)[1]) {
         if (*token_at(walk, walk->next++) == '[') {
             enclosed(walk, NULL, NULL);
             continue;
@@ -195,7 +203,8 @@ static void assign(struct walk *walk, const char *name, bool declares)
     } else {
         merge(variable, value);
         variable->shifted |= operation == '+' || operation == '-';
-        variable->scaled |= operation == '*' || operation == '/';
+        variable->computed |= operation != '=';
+        variable->scaled |= operation == '*';
         variable->divided |= operation == '/';
     }
 }
@@ -224,7 +233,13 @@ static struct gm_origin operand(struct walk *walk)
     } else if (gm_is_word(token) && *token_at(walk, walk->next) == '(') {
         walk->next++;
         value = call(walk, token);
-    } else if (find(walk, token)) {
+    } else if (g_ascii_isdigit(*token) || *token == '.') {
+        double number = g_ascii_strtod(token, NULL);
+        value = (struct gm_origin){.literals = number < 16 ? (uint16_t)(1 << (int)number) : 0,
+                                   .computed = !(number < 16)};
+    } else if (!find(walk, token)) {
+        value.computed = true;
+    } else {
         value = *find(walk, token);
         if (value.resources)
             walk->shader->accesses[__builtin_ctzll(value.resources)].mentioned = true;
@@ -247,7 +262,7 @@ static struct gm_origin expression(struct walk *walk)
         walk->steps = MAX_STEPS;
     for (const char *token; *(token = token_at(walk, walk->next)) && !is_one_of(token, ",;)]}");
          walk->steps++) {
-        if (!g_ascii_isalnum(*token) && !is_one_of(token, "_([{")) {
+        if (!g_ascii_isalnum(*token) && !is_one_of(token, "_([{") && !g_ascii_isdigit(token[1])) {
             operation = after_operand ? *token : operation;
             after_operand = false;
             walk->next++;
@@ -257,9 +272,10 @@ static struct gm_origin expression(struct walk *walk)
         const char sides[] = {*token_at(walk, walk->next), operation, 0};
         if (value.inputs || value.pixel_position) {
             value.shifted |= strpbrk(sides, "+-") != NULL;
-            value.scaled |= strpbrk(sides, "*/%") != NULL;
-            value.divided |= operation == '/';
+            value.scaled |= strpbrk(sides, "*%") != NULL;
+            value.divided |= strchr(sides, '/') != NULL;
         }
+        value.computed |= operation != 0;
         merge(&all, value);
         after_operand = true;
         operation = 0;
@@ -299,12 +315,12 @@ static void name_global(struct walk *walk, const char *name, struct gm_origin or
 
 static void name_globals(struct walk *walk, const json_t *record, bool dxbc)
 {
-    name_global(walk, "gl_FragCoord", (struct gm_origin){.pixel_position = true});
+    name_global(walk, "gl_FragCoord", (struct gm_origin){.pixel_position = true, .computed = true});
     GM_EACH_FACT(input, record, "inputSignature")
     {
         g_autofree char *numbered = g_strdup_printf("v%u", gm_fact_u32(input, "regIndex"));
-        struct gm_origin origin = {.pixel_position =
-                                       g_str_equal(gm_fact_text(input, "systemValue"), "Position")};
+        struct gm_origin origin = {
+            .pixel_position = g_str_equal(gm_fact_text(input, "systemValue"), "Position"), .computed = true};
         if (!origin.pixel_position && input_index < GM_SHADER_MAX_NAMES)
             origin.inputs = UINT64_C(1) << input_index;
         name_global(walk, dxbc ? numbered : gm_fact_text(input, "varName"), origin);

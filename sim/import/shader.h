@@ -15,11 +15,16 @@ struct gm_origin {
     bool pixel_position; /* gl_FragCoord */
     bool sampled;        /* something read from a texture */
     bool shifted, scaled, divided;
+    uint16_t literals; /* a bit for each small number that it may be */
+    bool computed;     /* it may be something else */
 };
 
 struct gm_shader_access {
     struct gm_origin coordinates; /* of all reads together */
     uint32_t read_count;
+    uint16_t mips;     /* a bit for each that a read names by a constant */
+    bool computed_mip; /* a read names its mip by a value that is not known */
+    bool derived_mip;  /* a read leaves the mip to the sampler */
     bool filtered, projective, written;
     bool mentioned; /* the text names it, so that what is not seen does not happen */
 };

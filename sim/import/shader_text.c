@@ -18,7 +18,8 @@ static size_t token_length(const char *text)
     size_t length = 1;
     bool number = g_ascii_isdigit(text[0]) || (text[0] == '.' && g_ascii_isdigit(text[1]));
     if (number || gm_is_word(text)) {
-        while (g_ascii_isalnum(text[length]) || text[length] == '_' || (number && text[length] == '.'))
+        while (g_ascii_isalnum(text[length]) || text[length] == '_' || text[length] == '@' ||
+               (number && text[length] == '.'))
             length++;
         return length;
     }

@@ -43,6 +43,8 @@ static void add_transfer(struct gm_builder *builder, enum gm_command_kind kind, 
                          struct gm_transfer transfer)
 {
     const struct gm_resource *target = &builder->trace->resources[transfer.to.view.resource];
+    gm_end_pass(builder);
+    gm_object_at(builder, transfer.to.view.resource)->drawn_mip = transfer.to.view.mip ? GM_NONE : 0;
     bool unnamed = !transfer.depth && !transfer.stencil;
     transfer.depth = (transfer.depth || unnamed) && target->format && target->format->depth_bits;
     transfer.stencil = (transfer.stencil || unnamed) && target->format && target->format->stencil_bits;
@@ -53,14 +55,40 @@ static void add_transfer(struct gm_builder *builder, enum gm_command_kind kind, 
     gm_builder_command(builder, kind, kept)->transfer = transfer;
 }
 
-void gm_add_readback(struct gm_builder *builder, struct gm_region from)
+static void add_readback(struct gm_builder *builder, struct gm_region from)
 {
-    if (!is_usable(from))
-        return;
+
     g_autofree char *name =
         g_strconcat("readback ", builder->trace->resources[from.view.resource].name, NULL);
     gm_builder_command(builder, GM_COMMAND_READBACK, gm_trace_string(builder->trace, name))->readback =
-        (struct gm_readback){.from = from, .ring = GM_NONE};
+        (struct gm_readback){.from = from, .async = true, .ring = GM_NONE};
+}
+
+void gm_add_cpu_wait(struct gm_builder *builder)
+{
+    for (; builder->waited_count < builder->commands->len; builder->waited_count++) {
+        struct gm_command *command = &builder->trace->commands[builder->waited_count];
+        if (command->kind == GM_COMMAND_READBACK)
+            command->readback.async = false;
+    }
+}
+
+void gm_assign_rings(struct gm_builder *builder)
+{
+    struct gm_trace *trace = builder->trace;
+    trace->rings = gm_trace_alloc(trace, GM_MAX_RINGS, sizeof *trace->rings);
+    for (struct gm_command *command = trace->commands; command < trace->commands + trace->command_count;
+         command++) {
+        if (command->kind != GM_COMMAND_READBACK || !command->readback.async)
+            continue;
+        uint32_t ring = 0, resource = command->readback.from.view.resource;
+        while (ring < trace->ring_count && trace->rings[ring].resource != resource)
+            ring++;
+        if (ring == trace->ring_count && ring < GM_MAX_RINGS)
+            trace->rings[trace->ring_count++] = gm_default_ring(resource);
+        command->readback.async = ring < GM_MAX_RINGS;
+        command->readback.ring = command->readback.async ? ring : GM_NONE;
+    }
 }
 
 void gm_add_upload(struct gm_builder *builder, struct gm_region to)
@@ -79,7 +107,7 @@ void gm_add_copy(struct gm_builder *builder, struct gm_transfer copy)
     const struct gm_object *source = gm_object_at(builder, copy.from.view.resource);
     struct gm_object *target = gm_object_at(builder, copy.to.view.resource);
     if (target->cpu_reads && !source->cpu_reads) {
-        gm_add_readback(builder, copy.from);
+        add_readback(builder, copy.from);
         return;
     }
     bool resolves = source->resource.samples > 1 && target->resource.format && target->resource.samples == 1;

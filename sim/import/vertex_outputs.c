@@ -29,6 +29,17 @@ static void place_coordinates(struct gm_vertex_layout *layout, uint32_t set, str
     layout->divisor[set] = source.projective && count > 2 ? offset_bytes + 4 * (count - 1) : GM_ABSENT;
 }
 
+/* OpenGL switches each clip plane on, and the other APIs use all that are written. `plane` counts them. */
+static void add_distance(struct gm_vertex_layout *layout, const json_t *state, const json_t *output,
+                         uint32_t offset_bytes, uint32_t *plane)
+{
+    const json_t *switches = gm_fact(state, "fixed.clipPlanes");
+    bool only_culls = is_builtin(output, "CullDistance");
+    bool used = only_culls || !switches || gm_fact_bool(json_array_get(switches, (*plane)++), "");
+    if (used && layout->distance_count < GM_MAX_DISTANCES)
+        layout->distances[layout->distance_count++] = (struct gm_distance){offset_bytes, only_culls};
+}
+
 /* Closes the gaps that coordinates which were not found leave among the sets. */
 static void renumber_sets(struct gm_vertex_layout *layout, uint32_t source_count, struct gm_draw *draw)
 {
@@ -60,6 +71,7 @@ struct gm_vertex_layout gm_find_vertex_layout(struct gm_renderdoc *reader, const
              offset_bytes = POSITION_BYTES;
     struct gm_vertex_layout layout = {
         .size_bytes = POSITION_BYTES, .point_size = GM_ABSENT, .layer = GM_ABSENT};
+    uint32_t plane = 0;
     memset(layout.u, 0xff, sizeof layout.u);
     GM_EACH_FACT(output, last, "outputSignature")
     {
@@ -80,10 +92,12 @@ struct gm_vertex_layout gm_find_vertex_layout(struct gm_renderdoc *reader, const
         for (uint32_t set = 0; set < sources->count; set++)
             if (feeds(reader->api, output, json_array_get(inputs, sources->items[set].input)))
                 place_coordinates(&layout, set, sources->items[set], output, offset_bytes);
+        bool distance = is_builtin(output, "ClipDistance") || is_builtin(output, "CullDistance");
+        for (uint32_t i = 0; distance && i < count; i++)
+            add_distance(&layout, state, output, offset_bytes + 4 * i, &plane);
         offset_bytes += count * element_bytes;
-        /* Compilers declare these for every shader, and only points and user clipping store them. */
-        if (!is_builtin(output, "PointSize") && !is_builtin(output, "ClipDistance") &&
-            !is_builtin(output, "CullDistance"))
+        /* Distances are used up before a vertex is stored, and only points keep a size. */
+        if (!distance && !is_builtin(output, "PointSize"))
             layout.size_bytes += count * element_bytes;
     }
     renumber_sets(&layout, sources->count, draw);

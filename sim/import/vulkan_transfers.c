@@ -138,7 +138,16 @@ static void update_buffer(struct gm_vulkan *vulkan, const json_t *args)
     gm_add_upload(vulkan->builder, written_range(vulkan, args));
 }
 
+static void wait_for_gpu(struct gm_vulkan *vulkan, const json_t *args G_GNUC_UNUSED)
+{
+    gm_add_cpu_wait(vulkan->builder);
+}
+
 const struct gm_vulkan_call gm_vulkan_transfer_calls[] = {
+    {"WaitForFences", wait_for_gpu},
+    {"WaitSemaphores", wait_for_gpu},
+    {"QueueWaitIdle", wait_for_gpu},
+    {"DeviceWaitIdle", wait_for_gpu},
     {"CmdCopyImage", copy_image},
     {"CmdBlitImage", copy_image},
     {"CmdResolveImage", copy_image},
