@@ -108,7 +108,7 @@ static bool judge(struct advisor *advisor, struct gm_edit *edit, const struct gm
             gm_words("no frame that the trace does not show reads what this one leaves in %s",
                      finding->resource ? gm_words("'%s'", finding->resource) : "these targets");
     /* Readback trades bytes and memory for time. */
-    bool buys_time = edit->changes_whole_frame && finding->assumes && price.answers_sooner;
+    bool buys_time = edit->changes_readback && finding->assumes && price.answers_sooner;
     return (price.worthwhile || buys_time) && (advisor->phase == PHASE_PROVE) == !finding->assumes;
 }
 
@@ -218,7 +218,8 @@ static void prove(struct advisor *advisor)
         changed = false;
         for (size_t i = 0; i < G_N_ELEMENTS(rules); i++)
             if (!rules[i]->trade_off && !(changed && rules[i]->waits))
-                changed |= try_rule(advisor, rules[i]);
+                while (try_rule(advisor, rules[i]))
+                    changed = true;
     }
 }
 

@@ -15,10 +15,10 @@ struct gm_edit {
     bool may_assume; /* a finding that sets `assumes` is of interest now */
 
     struct gm_finding finding;
-    uint32_t reach;      /* commands before this one are part of a rewrite already made, and get no other */
-    bool must_fit;       /* the rewrite is void if a pass then no longer fits on chip */
-    bool must_not_spill; /* it is not lossless if one of its passes overflows the parameter buffer */
-    bool changes_whole_frame; /* only a full replay can price it */
+    uint32_t reach;        /* commands before this one are part of a rewrite already made, and get no other */
+    bool must_fit;         /* the rewrite is void if a pass then no longer fits on chip */
+    bool must_not_spill;   /* it is not lossless if one of its passes overflows the parameter buffer */
+    bool changes_readback; /* only a replay of many whole frames can price it */
 
     struct gm_trace *after; /* NULL until something changes */
     struct gm_edited_command {

@@ -13,6 +13,8 @@
 #define BYTES_SCATTER 0.002
 #define TIME_SCATTER 0.02
 
+#define RING_FRAMES 12
+
 struct cost {
     double bytes, uncompressed_bytes, ns;
     double slot_bytes, skips;   /* of readback rings */
@@ -21,7 +23,7 @@ struct cost {
 
 struct gm_pricer {
     const struct gm_config *config;
-    struct gm_replay_options whole, slice;
+    struct gm_replay_options whole, slice, rings;
     bool has_caches;
     GHashTable *costs;  /* by the stamps of the commands replayed */
     GHashTable *prices; /* by the edit and the stamps of what it touched */
@@ -48,12 +50,27 @@ static GHashTable *new_memo(void)
     return g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, g_free);
 }
 
-/* Whole replays and slices differ even on the same commands, so their keys do. */
-static GBytes *whole_key(const struct gm_study *study)
+static uint64_t loop_frames(const struct gm_trace *trace)
+{
+    uint64_t frames = 0;
+    for (uint32_t f = 0; f < trace->frame_count; f++)
+        frames += trace->frames[f].repeat;
+    return frames;
+}
+
+struct gm_replay_options gm_ring_replay_options(const struct gm_trace *trace)
+{
+    uint64_t loop = MAX(loop_frames(trace), 1);
+    return (struct gm_replay_options){
+        .frames = loop < RING_FRAMES ? (uint32_t)((RING_FRAMES + loop - 1) / loop * loop) : 0};
+}
+
+/* Replays of the same commands differ with their options, so their keys do. */
+static GBytes *whole_key(const struct gm_study *study, bool for_rings)
 {
     GByteArray *key = g_byte_array_new();
     g_byte_array_append(key, (const uint8_t *)study->stamps, study->trace->command_count * 8U);
-    return g_byte_array_free_to_bytes(g_byte_array_append(key, (const uint8_t *)"w", 1));
+    return g_byte_array_free_to_bytes(g_byte_array_append(key, (const uint8_t *)(for_rings ? "r" : "w"), 1));
 }
 
 struct gm_pricer *gm_pricer_new(const struct gm_study *study, const struct gm_result *baseline,
@@ -63,13 +80,14 @@ struct gm_pricer *gm_pricer_new(const struct gm_study *study, const struct gm_re
     *pricer = (struct gm_pricer){
         .config = &baseline->config,
         .whole = *options,
+        .rings = gm_ring_replay_options(study->trace),
         .slice = {.frames = 1, .fixed_warmup = true, .drain = true, .skip_timing = options->skip_timing},
         .costs = new_memo(),
         .prices = new_memo()};
     for (int level = 0; level < GM_CACHE_COUNT; level++)
         pricer->has_caches |= baseline->caches[level].misses < baseline->caches[level].accesses;
     struct cost cost = cost_of(baseline);
-    g_hash_table_insert(pricer->costs, whole_key(study), g_memdup2(&cost, sizeof cost));
+    g_hash_table_insert(pricer->costs, whole_key(study, false), g_memdup2(&cost, sizeof cost));
     return pricer;
 }
 
@@ -104,6 +122,13 @@ static bool add_replay(struct gm_pricer *pricer, const struct gm_trace *trace,
     sum->overflows += cost->overflows;
     sum->spills += cost->spills;
     return true;
+}
+
+static bool add_whole(struct gm_pricer *pricer, const struct gm_study *study, bool for_rings,
+                      struct cost *sum, GError **error)
+{
+    return add_replay(pricer, study->trace, for_rings ? &pricer->rings : &pricer->whole,
+                      whole_key(study, for_rings), 1, sum, error);
 }
 
 /* The rest of the frame follows the slice as a frame that is never run: it decides which surfaces are
@@ -163,9 +188,7 @@ static bool add_slices(struct gm_pricer *pricer, const struct gm_study *study, c
                        struct cost *sum, GError **error)
 {
     const struct gm_trace *trace = study->trace;
-    double frames = 0;
-    for (uint32_t f = 0; f < trace->frame_count; f++)
-        frames += trace->frames[f].repeat;
+    double frames = (double)loop_frames(trace);
     for (uint32_t f = 0; f < trace->frame_count; f++)
         if (!add_slice(pricer, study, chosen, &trace->frames[f], trace->frames[f].repeat / frames, sum,
                        error))
@@ -264,7 +287,7 @@ bool gm_price_edit(struct gm_pricer *pricer, const struct gm_edit *edit, const s
                    uint64_t first_new_stamp, struct gm_price *price, GError **error)
 {
     const struct gm_study *study = edit->study;
-    bool whole = edit->changes_whole_frame || study->trace->command_count <= MAX_WHOLE_COMMANDS;
+    bool whole = edit->changes_readback || study->trace->command_count <= MAX_WHOLE_COMMANDS;
     g_autofree bool *chosen = g_new(bool, study->trace->command_count);
     for (uint32_t i = 0; i < study->trace->command_count; i++)
         chosen[i] = whole || edit->commands[i].touched;
@@ -276,11 +299,10 @@ bool gm_price_edit(struct gm_pricer *pricer, const struct gm_edit *edit, const s
     if (!costs) {
         costs = g_new0(struct cost, 2);
         g_hash_table_insert(pricer->prices, g_steal_pointer(&key), costs);
-        bool done =
-            whole ? add_replay(pricer, study->trace, &pricer->whole, whole_key(study), 1, &costs[0], error) &&
-                        add_replay(pricer, next->trace, &pricer->whole, whole_key(next), 1, &costs[1], error)
-                  : add_slices(pricer, study, chosen, &costs[0], error) &&
-                        add_slices(pricer, next, carried, &costs[1], error);
+        bool done = whole ? add_whole(pricer, study, edit->changes_readback, &costs[0], error) &&
+                                add_whole(pricer, next, edit->changes_readback, &costs[1], error)
+                          : add_slices(pricer, study, chosen, &costs[0], error) &&
+                                add_slices(pricer, next, carried, &costs[1], error);
         if (!done)
             return false;
     }

@@ -6,11 +6,14 @@
 
 struct gm_price {
     struct gm_saving saves;
-    bool worthwhile;  /* it saves something, by more than replays scatter, and adds no traffic */
+    bool worthwhile;     /* it saves something, by more than replays scatter, and adds no traffic */
     bool answers_sooner; /* frames are faster or fewer readbacks are skipped, whatever that costs */
-    bool overflows;   /* more passes than before do not fit on chip */
-    bool spills;      /* one of the passes that it touches overflows the parameter buffer */
+    bool overflows;      /* more passes than before do not fit on chip */
+    bool spills;         /* one of the passes that it touches overflows the parameter buffer */
 };
+
+/* Options for a replay that is long enough to show how a readback ring behaves: whole loops of the trace. */
+struct gm_replay_options gm_ring_replay_options(const struct gm_trace *trace);
 
 struct gm_pricer;
 

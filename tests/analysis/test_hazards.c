@@ -43,7 +43,8 @@ Test(hazards, a_dont_care_load_must_be_overwritten)
 
 Test(hazards, meshes_and_tested_draws_are_rasterised)
 {
-#define HALF(corner) "{mesh: {positions: [[" corner ", 0, 1], [1, -1, 0, 1], [-1, 1, 0, 1]]}}"
+#define HALF(corner) \
+    "{mesh: {positions: [[" corner ", 0, 1], [1, -1, 0, 1], [-1, 1, 0, 1]], indices: [0, 1, 2]}}"
     assert_hazards(FRESH(HALF("-1, -1") "," HALF("1, 1")), "");
     assert_hazards(FRESH(HALF("-1, -1")), "incomplete_overwrite ");
     assert_hazards(
@@ -109,8 +110,9 @@ static char *random_shape(GRand *random)
         return g_strdup_printf("triangles: %d, overdraw: %.2f, culled: %.2f", g_rand_int_range(random, 1, 40),
                                1 + 3 * y, y / 2);
     case 1:
-        return g_strdup_printf("mesh: {positions: [[%.2f, %.2f, 0.5, 1], [3, -1, 0.5, 1], [-1, 3, 0.5, 1]]}",
-                               x - 0.8, x - 0.8);
+        return g_strdup_printf(
+            "mesh: {positions: [[%.2f, %.2f, 0.5, 1], [3, -1, 0.5, 1], [-1, 3, 0.5, 1]], indices: [0, 1, 2]}",
+            x - 0.8, x - 0.8);
     case 2:
         return g_strdup_printf("mesh: {positions: [[%.2f, -1, 0, 1], [%.2f, -1, 0, 1], [%.2f, 1, 0, 1], "
                                "[%.2f, 1, 0, 1]], indices: [0, 1, 2, %s]}",

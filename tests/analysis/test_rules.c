@@ -133,9 +133,10 @@ Test(rules, clears_become_load_actions)
 
 Test(rules, a_load_that_meshes_cover_is_offered)
 {
-    const char *commands = "{pass: one, color: [{resource: out}], draws: ["
-                           "{mesh: {positions: [[-1, -1, 0, 1], [1, -1, 0, 1], [-1, 1, 0, 1]]}},"
-                           "{mesh: {positions: [[1, %s, 0, 1], [1, -1, 0, 1], [-1, 1, 0, 1]]}}]}";
+    const char *commands =
+        "{pass: one, color: [{resource: out}], draws: ["
+        "{mesh: {positions: [[-1, -1, 0, 1], [1, -1, 0, 1], [-1, 1, 0, 1]], indices: [0, 1, 2]}},"
+        "{mesh: {positions: [[1, %s, 0, 1], [1, -1, 0, 1], [-1, 1, 0, 1]], indices: [0, 1, 2]}}]}";
     g_autofree char *whole = g_strdup_printf(commands, "1"), *holed = g_strdup_printf(commands, "0.9");
     const struct gm_finding *load = finding(advise(frame("", whole), IDEAL_TBR), "needless_load");
     assert_says(load->assumes, "camera");

@@ -1,12 +1,16 @@
 /* A readback for which the CPU waits, made through a ring of slots. */
 #include "sim/analysis/rule.h"
 
-static const struct gm_fix fix = {{
-    [GM_API_VULKAN] = "copy to a ring of host-visible buffers, and poll each one's fence with vkGetFenceStatus",
-    [GM_API_METAL] = "blit to a ring of shared buffers; use addCompletedHandler, and not waitUntilCompleted",
-    [GM_API_GLES] = "glReadPixels into a ring of pixel pack buffers, and poll each one's glFenceSync",
-    [GM_API_UNITY] = "AsyncGPUReadback.Request, in place of ReadPixels or GetData",
-}, 0};
+static const struct gm_fix fix = {
+    {
+        [GM_API_VULKAN] =
+            "copy to a ring of host-visible buffers, and poll each one's fence with vkGetFenceStatus",
+        [GM_API_METAL] =
+            "blit to a ring of shared buffers; use addCompletedHandler, and not waitUntilCompleted",
+        [GM_API_GLES] = "glReadPixels into a ring of pixel pack buffers, and poll each one's glFenceSync",
+        [GM_API_UNITY] = "AsyncGPUReadback.Request, in place of ReadPixels or GetData",
+    },
+    0};
 
 /* Whether passes on the same target lie on both sides of the command. */
 static bool splits_a_pass(const struct gm_trace *trace, uint32_t command)
@@ -51,11 +55,13 @@ static void rewrite(struct gm_edit *edit, const struct gm_site *site)
     struct gm_readback *readback = &gm_edit_command(edit, site->command)->readback;
     readback->async = true;
     readback->ring = ring_for(edit->after, resource, slots);
-    edit->changes_whole_frame = true;
+    edit->changes_readback = true;
     edit->finding.assumes = "the CPU can use the data a frame or more later";
-    gm_edit_describe(edit, site->command, resource,
-                     gm_words("Read '%s' back asynchronously, through %u slots", trace->resources[resource].name, slots),
-                     gm_words("each wait drains the GPU, however few its bytes (waits a frame: %u; passes split: %u)", waits, splits));
+    gm_edit_describe(
+        edit, site->command, resource,
+        gm_words("Read '%s' back asynchronously, through %u slots", trace->resources[resource].name, slots),
+        gm_words("each wait drains the GPU, however few its bytes (waits a frame: %u; passes split: %u)",
+                 waits, splits));
 }
 
 const struct gm_rule gm_rule_async_readback = {
