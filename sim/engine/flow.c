@@ -91,7 +91,7 @@ static void run_stage(struct gm_flow *flow, struct gm_node *node, struct gm_parc
     bool observed =
         node->stage != GM_STAGE_TIMING && (tap || (node->stage == GM_STAGE_SHARED && options->see_dram));
     if (observed)
-        g_mutex_lock(&flow->observer_lock);
+        pthread_mutex_lock(&flow->observer_lock);
     if (node->stage == GM_STAGE_UNITS)
         run_units(flow, node, parcel, tap);
     else if (node->stage == GM_STAGE_SHARED)
@@ -99,7 +99,7 @@ static void run_stage(struct gm_flow *flow, struct gm_node *node, struct gm_parc
     else
         run_timeline(flow, node, parcel);
     if (observed)
-        g_mutex_unlock(&flow->observer_lock);
+        pthread_mutex_unlock(&flow->observer_lock);
 }
 
 static void set_end(struct gm_node *node, uint64_t end)
@@ -150,9 +150,9 @@ static void serve(void *context, void *subject)
     struct gm_parcel *parcel = g_queue_pop_head(&node->inbox);
     size_t size_bytes = parcel_bytes(flow, parcel);
     if (parcel->position < node->end) {
-        g_mutex_unlock(&flow->workers.lock);
+        pthread_mutex_unlock(&flow->workers.lock);
         run_stage(flow, node, parcel);
-        g_mutex_lock(&flow->workers.lock);
+        pthread_mutex_lock(&flow->workers.lock);
         gm_flow_forward(flow, node, parcel);
         if (node->stage == GM_STAGE_SHARED && flow->tree->schedule->rotated)
             follow_rotation(flow, node, parcel);

@@ -20,7 +20,7 @@ struct gm_parcel {
 struct gm_flow {
     struct gm_tree *tree;
     struct gm_workers workers;
-    GMutex observer_lock;
+    pthread_mutex_t observer_lock;
     size_t waiting_bytes;  /* held for stages that have yet to run; 0 when all is done */
     size_t step_bytes;     /* charged for each waiting step beside its stream, so that few small ones wait */
     struct gm_job on_room; /* posted, once, when that next falls */

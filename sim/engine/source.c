@@ -94,13 +94,13 @@ static void produce(void *context, void *subject)
     struct gm_node *node = product->node;
     const struct gm_raster_pass *raster = product->coverage ? product->coverage->pass : NULL;
 
-    g_mutex_unlock(&source->flow.workers.lock);
+    pthread_mutex_unlock(&source->flow.workers.lock);
     struct gm_deeds *deeds = &product->deeds;
     const struct gm_stream *stream = gm_pipeline_run(node->pipeline, product->command, raster, &deeds->notes);
     gm_count_work(&source->trace->commands[product->command], raster, product->stale_rings, deeds->stats);
     deeds->flushed_levels = gm_flushed_levels(stream);
     deeds->stats[GM_STAT_PIXELS_SHADED] = (double)deeds->notes.pixels_shaded;
-    g_mutex_lock(&source->flow.workers.lock);
+    pthread_mutex_lock(&source->flow.workers.lock);
 
     product->stream = stream;
     release_coverage(source, g_steal_pointer(&product->coverage));
@@ -135,14 +135,14 @@ static struct coverage *cover(struct source *source, bool observed)
 {
     const struct gm_replay_options *options = source->flow.tree->options;
     struct coverage *coverage = g_new(struct coverage, 1);
-    g_mutex_unlock(&source->flow.workers.lock);
+    pthread_mutex_unlock(&source->flow.workers.lock);
     *coverage = (struct coverage){rasterise(source), 1};
     if (observed) {
-        g_mutex_lock(&source->flow.observer_lock);
+        pthread_mutex_lock(&source->flow.observer_lock);
         options->see_raster(options->context, source->step.command, coverage->pass);
-        g_mutex_unlock(&source->flow.observer_lock);
+        pthread_mutex_unlock(&source->flow.observer_lock);
     }
-    g_mutex_lock(&source->flow.workers.lock);
+    pthread_mutex_lock(&source->flow.workers.lock);
     source->flow.waiting_bytes += coverage->pass->size_bytes;
     return coverage;
 }
@@ -251,9 +251,9 @@ void gm_flow_run(struct gm_tree *tree, struct gm_progress_span progress)
         .raster = gm_raster_new(trace, tree->raster_needs),
         .raster_frame_number = UINT64_MAX,
     };
-    g_mutex_init(&source.flow.observer_lock);
+    pthread_mutex_init(&source.flow.observer_lock, NULL);
     gm_workers_run(&source.flow.workers, &source, (struct gm_job){.run = advance});
-    g_mutex_clear(&source.flow.observer_lock);
+    pthread_mutex_destroy(&source.flow.observer_lock);
     for (uint32_t i = 0; i < tree->pipelines->len; i++)
         for (uint32_t command = 0; command < trace->command_count; command++)
             forget(&source, tree->pipelines->pdata[i], command);

@@ -24,33 +24,33 @@ static struct gm_job take_job(struct gm_workers *workers)
 
 static void work(struct gm_workers *workers)
 {
-    g_mutex_lock(&workers->lock);
+    pthread_mutex_lock(&workers->lock);
     while (!g_sequence_is_empty(workers->ready)) {
         struct gm_job job = take_job(workers);
         if (!g_sequence_is_empty(workers->ready) && workers->active_count < omp_get_num_threads()) {
             workers->active_count++;
             /* OpenMP may run a new task at once, on this thread. */
-            g_mutex_unlock(&workers->lock);
+            pthread_mutex_unlock(&workers->lock);
 #pragma omp task
             work(workers);
-            g_mutex_lock(&workers->lock);
+            pthread_mutex_lock(&workers->lock);
         }
         /* In a task of its own, a job that waits for its children does not wait for other workers. */
 #pragma omp task if (false)
         job.run(workers->context, job.subject);
     }
     workers->active_count--;
-    g_mutex_unlock(&workers->lock);
+    pthread_mutex_unlock(&workers->lock);
 }
 
 void gm_workers_run(struct gm_workers *workers, void *context, struct gm_job first)
 {
     *workers = (struct gm_workers){.ready = g_sequence_new(g_free), .active_count = 1, .context = context};
-    g_mutex_init(&workers->lock);
+    pthread_mutex_init(&workers->lock, NULL);
     gm_workers_post(workers, first);
 #pragma omp parallel
 #pragma omp single
     work(workers);
-    g_mutex_clear(&workers->lock);
+    pthread_mutex_destroy(&workers->lock);
     g_sequence_free(workers->ready);
 }

@@ -6,6 +6,7 @@
 #define GM_ENGINE_WORKERS_H
 
 #include <glib.h>
+#include <pthread.h>
 #include <stdint.h>
 
 struct gm_job {
@@ -15,8 +16,8 @@ struct gm_job {
 };
 
 struct gm_workers {
-    GMutex lock;
-    GSequence *ready; /* struct gm_job, by rank */
+    pthread_mutex_t lock; /* not a GMutex, which ThreadSanitizer cannot see */
+    GSequence *ready;     /* struct gm_job, by rank */
     int active_count;
     void *context;
 };
