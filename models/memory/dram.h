@@ -84,10 +84,10 @@ void gm_dram_free(struct gm_dram *dram);
 
 struct gm_dram_place gm_dram_locate(const struct gm_dram *dram, uint64_t address);
 
-/* Hands over the writes, or else the reads, among the accesses, and returns when the last has found room in
- * its queue. An access takes the time of its `bytes`. `ticket` collects reads, and may be NULL. */
-gm_ps gm_dram_submit(struct gm_dram *dram, const struct gm_access *accesses, size_t count, bool write,
-                     gm_ps now_ps, struct gm_dram_ticket *ticket);
+/* Hands over the accesses that have a bit in `chosen`, and returns when the last has found room in its queue.
+ * An access takes the time of its `bytes`. A `ticket` collects reads; give NULL with writes. */
+gm_ps gm_dram_submit(struct gm_dram *dram, const struct gm_access *accesses, uint64_t chosen, gm_ps now_ps,
+                     struct gm_dram_ticket *ticket);
 
 /* When the ticket's data is back, or 0 if it has no reads. The ticket is then as new. */
 gm_ps gm_dram_wait(struct gm_dram *dram, struct gm_dram_ticket *ticket);

@@ -1,4 +1,4 @@
-/* One DRAM channel and its controller. Only dram.c uses this.
+/* One DRAM channel and its controller.
  *
  * A run is some bursts in one row. It waits in its queue until it is the one that can start first, and is
  * then served in one step. Bursts of one bank group leave gaps on the bus that another group can fill, so two
@@ -7,7 +7,6 @@
 #define GM_MEMORY_DRAM_CHANNEL_H
 
 #include "models/memory/dram.h"
-#include "sim/base/isa.h"
 
 /* What all channels share. Arrays of two are for reading and writing. */
 struct gm_dram_rules {
@@ -75,29 +74,5 @@ struct gm_dram_channel {
     /* For each bank, the low bits of its ready_ps, and the order of its first run. */
     _Alignas(64) uint32_t ready_lanes[GM_DRAM_MAX_BANKS], order_lanes[GM_DRAM_MAX_BANKS];
 };
-
-struct gm_dram_request {
-    struct gm_dram_ticket *ticket;
-    gm_ps time_ps;
-    uint32_t bank, row;
-    int32_t bursts;
-    bool write;
-};
-
-struct gm_dram_controller {
-    /* The caller frees all_runs. */
-    void (*init)(struct gm_dram_channel *channel, const struct gm_dram_rules *rules, uint32_t index);
-
-    /* Returns when the request's last burst has found room in its queue. */
-    gm_ps (*add)(struct gm_dram_channel *channel, const struct gm_dram_request *request);
-
-    /* Serves runs until none of the ticket's waits. */
-    void (*settle)(struct gm_dram_channel *channel, const struct gm_dram_ticket *ticket);
-
-    /* Serves every run, and returns when the last one's data ends. */
-    gm_ps (*drain)(struct gm_dram_channel *channel);
-};
-
-GM_DECLARE_KERNEL(const struct gm_dram_controller, gm_dram_controller);
 
 #endif

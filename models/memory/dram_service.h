@@ -1,4 +1,4 @@
-/* How a channel picks its next run and serves it. For dram_channel_kernel.c alone.
+/* How a channel picks its next run and serves it. For dram_kernel.c alone.
  *
  * Precharges and activates are placed in hindsight, as early as their run's arrival and the bank allow, when
  * the run is served. */

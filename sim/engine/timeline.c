@@ -11,7 +11,8 @@ struct gm_timeline {
     const struct gm_timeline_observer *observer;
     struct gm_gpu *gpu;
     struct gm_ring_driver *rings[GM_MAX_RINGS];
-    GQueue frames_in_flight;    /* the last job of each; NULL for a frame without any */
+    struct gm_job **frame_ends; /* the last job of each frame in flight, or NULL; a ring buffer */
+    uint32_t frame_index;
     gm_ps now_ps;               /* the CPU's clock */
     uint32_t recorded_commands; /* the first command of this frame that is not yet recorded */
     double effort_ns;           /* CPU time for each unit of this frame's effort */
@@ -67,6 +68,7 @@ struct gm_timeline *gm_timeline_new(const struct gm_trace *trace, const struct g
     timeline->trace = trace;
     timeline->config = config->cpu;
     timeline->observer = observer;
+    timeline->frame_ends = g_new0(struct gm_job *, config->cpu.frames_in_flight);
     timeline->gpu = gm_gpu_new(trace, config, observer);
     for (uint32_t i = 0; i < trace->ring_count; i++)
         timeline->rings[i] = gm_ring_driver_new(trace, i);
@@ -98,14 +100,13 @@ static struct gm_choices choose(struct gm_timeline *timeline, const struct gm_st
 
 struct gm_choices gm_timeline_begin_frame(struct gm_timeline *timeline, const struct gm_step *first)
 {
-    if (timeline->frames_in_flight.length == timeline->config.frames_in_flight) {
-        const struct gm_job *oldest = g_queue_pop_head(&timeline->frames_in_flight);
-        if (oldest) {
-            gm_gpu_run_job(timeline->gpu, oldest);
-            spend(timeline, first, "wait for a frame", oldest->end_ps);
-        }
+    timeline->frame_index = (timeline->frame_index + 1) % timeline->config.frames_in_flight;
+    struct gm_job **oldest = &timeline->frame_ends[timeline->frame_index];
+    if (*oldest) {
+        gm_gpu_run_job(timeline->gpu, *oldest);
+        spend(timeline, first, "wait for a frame", (*oldest)->end_ps);
+        gm_job_hold(oldest, NULL);
     }
-    g_queue_push_tail(&timeline->frames_in_flight, NULL);
     timeline->recorded_commands = first->command;
     timeline->effort_ns =
         effort_ns_of(timeline->trace, &timeline->config, &timeline->trace->frames[first->frame]);
@@ -136,7 +137,7 @@ void gm_timeline_feed(struct gm_timeline *timeline, const struct gm_step *step, 
     struct gm_job *job = gm_gpu_add(timeline->gpu, step, dram);
     job->submit_ps = timeline->now_ps;
     job->cpu_blocked_ps = timeline->blocked_ps[0] + timeline->blocked_ps[1];
-    timeline->frames_in_flight.tail->data = job;
+    gm_job_hold(&timeline->frame_ends[timeline->frame_index], job);
     if (job->background)
         gm_ring_driver_add_copy(timeline->rings[job->command->readback.ring], job);
     if (!is_sync_readback(job->command)) {
@@ -157,7 +158,9 @@ struct gm_timing *gm_timeline_finish(struct gm_timeline *timeline)
     timing->rings = g_new(struct gm_ring_report, timing->ring_count);
     for (uint32_t i = 0; i < timing->ring_count; i++)
         timing->rings[i] = gm_ring_driver_finish(timeline->rings[i]);
-    g_queue_clear(&timeline->frames_in_flight);
+    for (uint32_t i = 0; i < timeline->config.frames_in_flight; i++)
+        gm_job_unref(timeline->frame_ends[i]);
+    g_free(timeline->frame_ends);
     gm_gpu_free(timeline->gpu);
     g_free(timeline);
     return timing;

@@ -7,12 +7,12 @@ struct gm_gpu {
     const struct gm_trace *trace;
     struct gm_machine machine;
     struct gm_hazards *hazards;
-    GPtrArray *jobs;
-    guint main_index;                /* of the job that the main queue is at */
+    GPtrArray *jobs; /* all but the first `forgotten_count`, which no longer hold anything up */
+    uint64_t forgotten_count, closed_count, skimmed_count;
+    GArray *times;                   /* of the measured jobs that are closed */
     GQueue geometry_jobs, copy_jobs; /* not yet taken up */
     bool skims_warmup;
-    guint skimmed_count;
-    const struct gm_job *last_pass, *last_measured;
+    uint64_t last_pass, last_measured;                 /* numbers of jobs */
     struct gm_dram_counts counts_before, counts_after; /* the measured jobs */
     struct gm_unit main, geometry, copy;
 };
@@ -25,12 +25,6 @@ static void init_unit(struct gm_gpu *gpu, struct gm_unit *unit, enum gm_track tr
     unit->next_ps = GM_NEVER_PS;
 }
 
-static void free_job(void *job)
-{
-    gm_job_release(job);
-    g_free(job);
-}
-
 struct gm_gpu *gm_gpu_new(const struct gm_trace *trace, const struct gm_config *config,
                           const struct gm_timeline_observer *observer)
 {
@@ -39,7 +33,8 @@ struct gm_gpu *gm_gpu_new(const struct gm_trace *trace, const struct gm_config *
     gpu->skims_warmup = !gm_timeline_warmup_frames(trace, config);
     gm_machine_init(&gpu->machine, config, observer);
     gpu->hazards = gm_hazards_new(trace);
-    gpu->jobs = g_ptr_array_new_with_free_func(free_job);
+    gpu->jobs = g_ptr_array_new_with_free_func(gm_job_unref);
+    gpu->times = g_array_new(FALSE, FALSE, sizeof(struct gm_step_time));
     init_unit(gpu, &gpu->main, GM_TRACK_FRAGMENT, GM_PART_MAIN);
     init_unit(gpu, &gpu->geometry, GM_TRACK_GEOMETRY, GM_PART_GEOMETRY);
     init_unit(gpu, &gpu->copy, GM_TRACK_COPY, GM_PART_MAIN);
@@ -51,9 +46,46 @@ void gm_gpu_free(struct gm_gpu *gpu)
     g_queue_clear(&gpu->geometry_jobs);
     g_queue_clear(&gpu->copy_jobs);
     g_ptr_array_unref(gpu->jobs);
+    g_array_unref(gpu->times);
     gm_hazards_free(gpu->hazards);
     gm_dram_free(gpu->machine.dram);
     g_free(gpu);
+}
+
+/* NULL if it is forgotten, or yet to come. */
+static struct gm_job *job_numbered(const struct gm_gpu *gpu, uint64_t number)
+{
+    uint64_t index = number - gpu->forgotten_count - 1;
+    return index < gpu->jobs->len ? gpu->jobs->pdata[index] : NULL;
+}
+
+static struct gm_job *main_job(const struct gm_gpu *gpu)
+{
+    return job_numbered(gpu, gpu->closed_count + 1);
+}
+
+static gm_ps opened_ps(const struct gm_gpu *gpu, uint64_t number)
+{
+    const struct gm_job *job = job_numbered(gpu, number);
+    return job ? job->opened_ps : 0;
+}
+
+/* When the copies that read what the job will overwrite have ended. */
+static gm_ps sources_free_ps(const struct gm_gpu *gpu, const struct gm_job *job)
+{
+    const struct gm_job *copy = job_numbered(gpu, job->copy_before);
+    return copy ? copy->copied_ps : 0;
+}
+
+/* Closed jobs go in batches, once the copy engine is done with them too. */
+static void forget_jobs(struct gm_gpu *gpu)
+{
+    uint64_t count = gpu->closed_count - gpu->forgotten_count;
+    if (2 * count < gpu->jobs->len || gpu->copy.job || gpu->copy_jobs.head ||
+        gpu->copy.free_ps > gpu->main.free_ps)
+        return;
+    g_ptr_array_remove_range(gpu->jobs, 0, (guint)count);
+    gpu->forgotten_count = gpu->closed_count;
 }
 
 /* Unless the CPU or a ring carries time from frame to frame, all that warm-up leaves behind is posted writes,
@@ -63,9 +95,9 @@ static void skim_warmup(struct gm_gpu *gpu, const struct gm_job *pass)
 {
     if (pass->step.measured && gm_job_bins_early(pass))
         return;
-    for (; gpu->skimmed_count < gpu->jobs->len; gpu->skimmed_count++) {
-        struct gm_job *job = gpu->jobs->pdata[gpu->skimmed_count];
-        if (job->opened_ps == GM_NEVER_PS && !job->parts[GM_PART_GEOMETRY].mark_count) {
+    while (gpu->skimmed_count + 1 < pass->number) {
+        struct gm_job *job = job_numbered(gpu, ++gpu->skimmed_count);
+        if (job && job->opened_ps == GM_NEVER_PS && !job->parts[GM_PART_GEOMETRY].mark_count) {
             g_queue_remove(&gpu->geometry_jobs, job);
             gm_job_trim(job, pass->step.measured ? WARMING_ACCESSES : 0);
         }
@@ -77,30 +109,15 @@ struct gm_job *gm_gpu_add(struct gm_gpu *gpu, const struct gm_step *step, const 
     struct gm_job *job = gm_job_new(gpu->hazards, &gpu->machine.gpu, step, stream);
     if (gpu->skims_warmup && !gpu->last_measured && job->command->kind == GM_COMMAND_PASS)
         skim_warmup(gpu, job);
+    forget_jobs(gpu);
     g_ptr_array_add(gpu->jobs, job);
     if (job->parts[GM_PART_GEOMETRY].task_count)
         g_queue_push_tail(&gpu->geometry_jobs, job);
     if (job->command->kind == GM_COMMAND_PASS)
-        gpu->last_pass = job;
+        gpu->last_pass = job->number;
     if (step->measured)
-        gpu->last_measured = job;
+        gpu->last_measured = job->number;
     return job;
-}
-
-static struct gm_job *job_numbered(const struct gm_gpu *gpu, uint64_t number)
-{
-    return number && number <= gpu->jobs->len ? gpu->jobs->pdata[number - 1] : NULL;
-}
-
-static struct gm_job *main_job(const struct gm_gpu *gpu)
-{
-    return job_numbered(gpu, (uint64_t)gpu->main_index + 1);
-}
-
-/* When the copies that read what the job will overwrite have ended. */
-static gm_ps sources_free_ps(const struct gm_gpu *gpu, const struct gm_job *job)
-{
-    return job->copy_before ? job_numbered(gpu, job->copy_before)->copied_ps : 0;
 }
 
 /* A wait for the CPU is the readback's fault for as long as the CPU had been held up by one. */
@@ -166,13 +183,16 @@ static void close_job(struct gm_gpu *gpu, struct gm_job *job)
                       gm_dram_drain(gpu->machine.dram));
     job->end_ps = main->free_ps;
     gm_machine_show(&gpu->machine, job, GM_TRACK_COMMANDS, job->command->name, job->reached_ps, job->end_ps);
-    if (job->step.measured)
+    if (job->step.measured) {
+        struct gm_step_time time = gm_job_time(job);
+        g_array_append_val(gpu->times, time);
         gpu->counts_after = gm_dram_counts(gpu->machine.dram);
-    else if (!gpu->last_measured || job->number < gpu->last_measured->number)
+    } else if (!gpu->last_measured || job->number < gpu->last_measured) {
         gpu->counts_before = gpu->counts_after = gm_dram_counts(gpu->machine.dram);
+    }
     if (!job->background)
         gm_job_release(job);
-    gpu->main_index++;
+    gpu->closed_count++;
 }
 
 /* Between jobs, the main queue's next event is to open one or to close one. */
@@ -193,7 +213,7 @@ static void schedule(struct gm_gpu *gpu)
         gpu->main.next_ps = main_event_ps(gpu);
     if (!gpu->geometry.job && gpu->geometry_jobs.head) {
         struct gm_job *job = gpu->geometry_jobs.head->data;
-        gm_ps start_ps = MAX(job->submit_ps, job_numbered(gpu, job->binning_after)->opened_ps);
+        gm_ps start_ps = MAX(job->submit_ps, opened_ps(gpu, job->binning_after));
         if (start_ps != GM_NEVER_PS)
             gm_unit_start(&gpu->geometry, g_queue_pop_head(&gpu->geometry_jobs), start_ps);
     }
@@ -243,13 +263,13 @@ static bool step(struct gm_gpu *gpu, gm_ps until_ps)
 static bool geometry_is_starved(const struct gm_gpu *gpu)
 {
     return !gpu->geometry.job && !gpu->geometry_jobs.head && gpu->last_pass &&
-           gpu->last_pass->opened_ps != GM_NEVER_PS;
+           opened_ps(gpu, gpu->last_pass) != GM_NEVER_PS;
 }
 
 /* Warm-up waits in case it is skimmed, and what follows the measured jobs matters only until they end. */
 static bool is_worth_running(const struct gm_gpu *gpu)
 {
-    return gpu->last_measured ? gpu->last_measured->end_ps == GM_NEVER_PS : !gpu->skims_warmup;
+    return gpu->last_measured ? gpu->closed_count < gpu->last_measured : !gpu->skims_warmup;
 }
 
 void gm_gpu_run_ahead(struct gm_gpu *gpu)
@@ -272,53 +292,11 @@ void gm_gpu_run_until(struct gm_gpu *gpu, gm_ps time_ps)
         continue;
 }
 
-/* A job is bound by memory if it waits for it in more than this share of the time in which it has work. */
-#define MEMORY_BOUND_SHARE 0.1
-
-static const char *work_bound(const struct gm_job *job, gm_ps active_ps)
-{
-    static const char *const names[GM_RATE_COUNT] = {"shading", "fill", "texture", "geometry"};
-    gm_ps memory_ps = job->stall_ps[GM_STALL_DRAM];
-    if ((double)memory_ps > MEMORY_BOUND_SHARE * (double)active_ps)
-        return 2 * job->latency_ps > memory_ps ? "latency" : "dram";
-    enum gm_rate slowest = GM_RATE_SHADING;
-    for (enum gm_rate rate = GM_RATE_FILL; rate < GM_RATE_COUNT; rate++)
-        slowest = job->rate_ps[rate] > job->rate_ps[slowest] ? rate : slowest;
-    return job->rate_ps[slowest] ? names[slowest] : "none";
-}
-
-static struct gm_step_time time_of(const struct gm_job *job)
-{
-    struct gm_step_time time = {.step = job->step,
-                                .elapsed_ns = gm_ns_of(job->end_ps - job->reached_ps),
-                                .idle_ns = gm_ns_of(job->idle_ps),
-                                .bound = "cpu"};
-    gm_ps active_ps = job->end_ps - job->reached_ps - job->idle_ps, longest_ps = job->idle_ps;
-    for (enum gm_stall cause = 0; cause < GM_STALL_COUNT; cause++) {
-        time.stall_ns[cause] = gm_ns_of(job->stall_ps[cause]);
-        if (cause == GM_STALL_DRAM)
-            continue;
-        active_ps -= job->stall_ps[cause];
-        if (job->stall_ps[cause] > longest_ps) {
-            longest_ps = job->stall_ps[cause];
-            time.bound = gm_stalls[cause].name;
-        }
-    }
-    if (active_ps >= longest_ps)
-        time.bound = work_bound(job, active_ps);
-    return time;
-}
-
 void gm_gpu_report(struct gm_gpu *gpu, struct gm_timing *timing)
 {
-    if (gpu->last_measured)
-        gm_gpu_run_job(gpu, gpu->last_measured);
-    timing->steps = g_new(struct gm_step_time, gpu->jobs->len);
-    for (guint i = 0; i < gpu->jobs->len; i++) {
-        const struct gm_job *job = gpu->jobs->pdata[i];
-        if (job->step.measured)
-            timing->steps[timing->step_count++] = time_of(job);
-    }
+    if (gpu->closed_count < gpu->last_measured)
+        gm_gpu_run_job(gpu, job_numbered(gpu, gpu->last_measured));
+    timing->steps = g_array_steal(gpu->times, &timing->step_count);
     const struct gm_dram_counts *before = &gpu->counts_before, *after = &gpu->counts_after;
     if (after->bursts > before->bursts)
         timing->row_hit_rate = MAX(0, 1 - (double)(after->activates - before->activates) /

@@ -13,7 +13,8 @@ struct gm_gpu *gm_gpu_new(const struct gm_trace *trace, const struct gm_config *
                           const struct gm_timeline_observer *observer);
 void gm_gpu_free(struct gm_gpu *gpu);
 
-/* The job lives as long as the GPU. The caller sets its submit_ps before the GPU runs again. */
+/* The job lives until the next is added, unless the caller takes a reference. The caller sets its submit_ps
+ * before the GPU runs again. */
 struct gm_job *gm_gpu_add(struct gm_gpu *gpu, const struct gm_step *step, const struct gm_stream *stream);
 
 /* Runs as far as no job that is yet to be added could change. */

@@ -188,7 +188,7 @@ struct gm_job *gm_job_new(struct gm_hazards *hazards, const struct gm_gpu_config
                           const struct gm_step *step, const struct gm_stream *stream)
 {
     const struct gm_command *command = &hazards->trace->commands[step->command];
-    struct gm_job *job = g_new(struct gm_job, 1);
+    struct gm_job *job = g_rc_box_new(struct gm_job);
     *job = (struct gm_job){
         .number = ++hazards->job_count,
         .step = *step,
@@ -235,4 +235,21 @@ void gm_job_release(struct gm_job *job)
         g_free(job->parts[part].marks_ps);
         job->parts[part] = (struct gm_job_part){0};
     }
+}
+
+static void clear_job(void *job)
+{
+    gm_job_release(job);
+}
+
+void gm_job_unref(void *job)
+{
+    if (job)
+        g_rc_box_release_full(job, clear_job);
+}
+
+void gm_job_hold(struct gm_job **holder, struct gm_job *job)
+{
+    gm_job_unref(*holder);
+    *holder = job ? g_rc_box_acquire(job) : NULL;
 }

@@ -68,4 +68,11 @@ void gm_job_trim(struct gm_job *job, size_t kept_accesses);
 /* Frees the stream and the tasks, once they have run. */
 void gm_job_release(struct gm_job *job);
 
+/* Makes `*holder`, which may be NULL, refer to `job`, which may be NULL. */
+void gm_job_hold(struct gm_job **holder, struct gm_job *job);
+void gm_job_unref(void *job);
+
+/* Of a job that the main queue has left. */
+struct gm_step_time gm_job_time(const struct gm_job *job);
+
 #endif

@@ -3,7 +3,7 @@
 #include "sim/base/integers.h"
 
 struct request {
-    const struct gm_job *last_copy;
+    struct gm_job *last_copy;
     gm_ps delay_ps;
     bool fails;
 };
@@ -85,6 +85,7 @@ static void collect(struct gm_ring_driver *driver, const struct gm_scene *scene,
     bool polled = scene->frame % MAX(driver->state.ring->poll_frames, 1) == 0;
     for (uint32_t slot; (slot = next_completed(driver, gm_ps_of(scene->time_ns))) != GM_NONE;) {
         row->completed = MAX(row->completed, driver->state.slots[slot].scene.frame);
+        gm_job_hold(&driver->requests[slot].last_copy, NULL);
         gm_ring_complete(&driver->state, slot);
         report->counts[gm_ring_collect(&driver->state, slot, scene, driver->requests[slot].fails, polled)]++;
     }
@@ -137,10 +138,10 @@ struct gm_ring_frame gm_ring_driver_begin_frame(struct gm_ring_driver *driver, c
     return row;
 }
 
-void gm_ring_driver_add_copy(struct gm_ring_driver *driver, const struct gm_job *job)
+void gm_ring_driver_add_copy(struct gm_ring_driver *driver, struct gm_job *job)
 {
     if (driver->open_slot != GM_NONE)
-        driver->requests[driver->open_slot].last_copy = job;
+        gm_job_hold(&driver->requests[driver->open_slot].last_copy, job);
 }
 
 static void renumber(struct gm_ring_frame *row, int64_t first_frame)
@@ -161,6 +162,8 @@ struct gm_ring_report gm_ring_driver_finish(struct gm_ring_driver *driver)
     double used_count = (double)MAX(report.frame_count - report.counts[GM_RING_FALLBACKS], 1);
     report.mean_age_frames /= used_count;
     report.mean_age_ns /= used_count;
+    for (uint32_t slot = 0; slot < driver->state.ring->slots; slot++)
+        gm_job_unref(driver->requests[slot].last_copy);
     gm_ring_clear(&driver->state);
     g_rand_free(driver->random);
     g_free(driver->requests);

@@ -14,7 +14,7 @@ struct gm_ring_frame gm_ring_driver_begin_frame(struct gm_ring_driver *driver, c
                                                 const struct gm_scene *scene);
 
 /* The job copies into the slot of the present frame. */
-void gm_ring_driver_add_copy(struct gm_ring_driver *driver, const struct gm_job *job);
+void gm_ring_driver_add_copy(struct gm_ring_driver *driver, struct gm_job *job);
 
 /* Frees the driver. The caller frees the report's frames. */
 struct gm_ring_report gm_ring_driver_finish(struct gm_ring_driver *driver);

@@ -84,15 +84,20 @@ void gm_unit_wake(struct gm_unit *unit)
  * spread evenly over its accesses. */
 static bool fill_slice(const struct gm_machine *machine, struct gm_slice *slice, struct gm_task *task)
 {
-    uint32_t limit = task->access_count, count = 0;
+    uint32_t limit = MIN(task->access_count, GM_SLICE_ACCESSES - slice->access_count), count = 0;
     gm_ps room_ps = machine->slice_ps - slice->work_ps;
     if (limit > 1 && task->work_ps > room_ps)
-        limit = MIN(limit, 1 + (uint32_t)((double)limit * (double)room_ps / (double)task->work_ps));
+        limit =
+            MIN(limit, 1 + (uint32_t)((double)task->access_count * (double)room_ps / (double)task->work_ps));
     uint32_t size_bytes = slice->read_bytes + slice->write_bytes, read_bytes = slice->read_bytes;
-    for (; count < limit && size_bytes < machine->slice_bytes; count++) {
+    uint64_t reads = slice->reads, bit = UINT64_C(1) << slice->access_count % GM_SLICE_ACCESSES;
+    for (; count < limit && size_bytes < machine->slice_bytes; count++, bit <<= 1) {
+        const uint64_t read = -(uint64_t)(task->accesses[count].op == GM_OP_READ);
         size_bytes += task->accesses[count].bytes;
-        read_bytes += task->accesses[count].bytes * (uint32_t)(task->accesses[count].op == GM_OP_READ);
+        read_bytes += task->accesses[count].bytes & (uint32_t)read;
+        reads |= bit & read;
     }
+    slice->reads = reads;
     slice->read_bytes = read_bytes;
     slice->write_bytes = size_bytes - read_bytes;
     if (!slice->access_count)
@@ -118,7 +123,8 @@ static bool fill_slice(const struct gm_machine *machine, struct gm_slice *slice,
 static bool can_join(const struct gm_unit *unit, const struct gm_slice *slice)
 {
     const struct gm_task *task = &unit->rest;
-    return has_tasks(unit) && slice->work_ps < unit->machine->slice_ps &&
+    return has_tasks(unit) && slice->access_count < GM_SLICE_ACCESSES &&
+           slice->work_ps < unit->machine->slice_ps &&
            slice->read_bytes + slice->write_bytes < unit->machine->slice_bytes &&
            task->flags == slice->flags && allowed_ps(unit) <= slice->asked_ps &&
            (!task->access_count || !slice->access_count ||
@@ -151,7 +157,7 @@ static void fill_window(struct gm_unit *unit, gm_ps now_ps)
         unit->window_bytes += slice->read_bytes;
         unit->window_work_ps += slice->work_ps;
         if (slice->read_bytes)
-            gm_dram_submit(unit->machine->dram, slice->accesses, slice->access_count, false, slice->asked_ps,
+            gm_dram_submit(unit->machine->dram, slice->accesses, slice->reads, slice->asked_ps,
                            &slice->ticket);
     }
 }
@@ -179,8 +185,8 @@ static void end_slice(struct gm_unit *unit)
     const struct gm_slice *slice = g_steal_pointer(&unit->running);
     gm_ps done_ps = unit->free_ps;
     if (slice->write_bytes) {
-        gm_ps accepted_ps = gm_dram_submit(unit->machine->dram, slice->accesses, slice->access_count, true,
-                                           unit->free_ps, NULL);
+        uint64_t writes = ~slice->reads & UINT64_MAX >> (GM_SLICE_ACCESSES - slice->access_count);
+        gm_ps accepted_ps = gm_dram_submit(unit->machine->dram, slice->accesses, writes, unit->free_ps, NULL);
         post_writes(unit, slice->write_bytes, accepted_ps);
         show_traffic(unit, accepted_ps, true, slice->write_bytes);
         /* Binned geometry is of use only once it is in memory. */

@@ -8,6 +8,7 @@
 
 #include "sim/engine/timeline_jobs.h"
 
+#define GM_SLICE_ACCESSES 64
 #define GM_UNIT_SLICES 256
 #define GM_UNIT_WRITES 128
 
@@ -25,6 +26,7 @@ struct gm_machine {
 
 struct gm_slice {
     const struct gm_access *accesses;
+    uint64_t reads; /* a bit for each access that is one */
     uint32_t access_count;
     uint32_t done_tasks; /* of the part, once this slice ends */
     uint32_t read_bytes, write_bytes;

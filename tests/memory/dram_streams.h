@@ -118,6 +118,8 @@ static inline GArray *read_stream(const char *path)
     return accesses;
 }
 
+/* The last two are sixteen evenly spaced stretches of 8,192 bursts from `gpumem export --stream ramulator` of
+ * the traces of those names, on `mobile` and on `desktop`. The traces give their credits. */
 static const struct peer_stream {
     const char *name;
     GArray *(*make)(void); /* NULL for one kept from a captured frame */
@@ -125,6 +127,8 @@ static const struct peer_stream {
     {"sequential", sequential_stream},
     {"tiled", tiled_stream},
     {"random", random_stream},
+    {"godot-gl", NULL},
+    {"neverball", NULL},
 };
 
 static inline GArray *peer_accesses(const struct peer_stream *stream, const char *source_root)
@@ -141,7 +145,7 @@ static inline double achieved_share(const struct gm_dram_config *config, const G
     gm_ps now_ps = 0;
     for (guint i = 0; i < accesses->len; i++) {
         const struct gm_access *access = &g_array_index(accesses, struct gm_access, i);
-        now_ps = gm_dram_submit(dram, access, 1, access->op == GM_OP_WRITE, now_ps, NULL);
+        now_ps = gm_dram_submit(dram, access, 1, now_ps, NULL);
     }
     double size_bytes = (double)gm_dram_counts(dram).bursts * gm_dram_burst_bytes(config);
     gm_dram_free(dram);

@@ -25,7 +25,7 @@ static void send(struct gm_dram *dram, bool write, uint32_t chunk, uint32_t gran
 {
     g_autoptr(GArray) accesses = new_accesses();
     add_access(accesses, write, chunk, granules);
-    gm_dram_submit(dram, (void *)accesses->data, 1, write, gm_ps_of(now_ns), ticket);
+    gm_dram_submit(dram, (void *)accesses->data, 1, gm_ps_of(now_ns), ticket);
 }
 
 static double read_ns(struct gm_dram *dram, uint32_t chunk, uint32_t granules, double now_ns)
@@ -146,8 +146,8 @@ Test(dram, time_follows_bytes_and_not_granules)
     for (size_t i = 0; i < G_N_ELEMENTS(settings); i++) {
         struct gm_dram *dram = dram_of(settings[i]);
         for (uint32_t chunk = 0; chunk < 640; chunk++)
-            gm_dram_submit(dram, &(struct gm_access){.chunk = chunk, .granules = 0xfff0, .bytes = 21}, 1,
-                           false, 0, NULL);
+            gm_dram_submit(dram, &(struct gm_access){.chunk = chunk, .granules = 0xfff0, .bytes = 21}, 1, 0,
+                           NULL);
         cr_assert_eq(gm_dram_counts(dram).bursts, 640 * 21 / (i == 2 ? 64 : 32));
         gm_dram_free(dram);
     }

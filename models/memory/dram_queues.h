@@ -1,21 +1,17 @@
 /* The controller reads until its write queue passes a watermark or no read waits, and writes until that queue
- * is nearly empty and a read waits. */
+ * is nearly empty and a read waits. For dram_kernel.c alone. */
+#ifndef GM_MEMORY_DRAM_QUEUES_H
+#define GM_MEMORY_DRAM_QUEUES_H
+
 #include "models/memory/dram_service.h"
 
-static void init(struct gm_dram_channel *channel, const struct gm_dram_rules *rules, uint32_t index)
-{
-    *channel = (struct gm_dram_channel){.rules = *rules, .index = index, .refresh_ps = rules->refi_ps};
-    channel->next.start_ps = GM_NEVER_PS;
-    for (uint32_t bank = 0; bank < GM_DRAM_MAX_BANKS; bank++)
-        channel->banks[bank].row = GM_DRAM_CLOSED;
-    for (uint32_t i = 0; i < 4; i++)
-        channel->activates_ps[i] = -rules->faw_ps;
-    /* Two full queues of single bursts, one run arriving, and what a turn hands back. */
-    size_t count = 2 * (size_t)rules->queue_bursts + 8;
-    channel->all_runs = channel->spare_runs = g_new0(struct gm_dram_run, count);
-    for (size_t i = 1; i < count; i++)
-        channel->all_runs[i - 1].next = &channel->all_runs[i];
-}
+struct gm_dram_request {
+    struct gm_dram_ticket *ticket;
+    gm_ps time_ps;
+    uint32_t bank, row;
+    int32_t bursts;
+    bool write;
+};
 
 static void review_banks(struct gm_dram_channel *channel)
 {
@@ -72,7 +68,7 @@ static void block_lanes(struct gm_dram_channel *channel, gm_ps until_ps)
     sort_lanes(channel);
 }
 
-static void turn(struct gm_dram_channel *channel, gm_ps time_ps)
+static G_GNUC_NO_INLINE void turn(struct gm_dram_channel *channel, gm_ps time_ps)
 {
     const struct gm_dram_rules *rules = &channel->rules;
     interrupt(channel, time_ps);
@@ -86,7 +82,7 @@ static void turn(struct gm_dram_channel *channel, gm_ps time_ps)
 }
 
 /* Makes the last refresh that is due by `time_ps`: an idle channel has no use for the ones before. */
-static void refresh(struct gm_dram_channel *channel, gm_ps time_ps)
+static G_GNUC_NO_INLINE void refresh(struct gm_dram_channel *channel, gm_ps time_ps)
 {
     const struct gm_dram_rules *rules = &channel->rules;
     gm_ps start_ps = time_ps - (time_ps - channel->refresh_ps) % rules->refi_ps;
@@ -107,24 +103,26 @@ static void refresh(struct gm_dram_channel *channel, gm_ps time_ps)
 GM_INLINE gm_ps shrunk_ps(const struct gm_dram_channel *channel, int32_t bursts)
 {
     int32_t room = bursts - channel->waiting_bursts[channel->writing];
+    if (room < 0)
+        return GM_NEVER_PS;
     gm_ps alone_ps = channel->late_end_ps - (room + 1) * channel->rules.spacing_ps;
     gm_ps both_ps = (alone_ps + channel->early_end_ps - channel->rules.spacing_ps) >> 1;
-    return room < 0 ? GM_NEVER_PS : MAX(channel->now_ps, MAX(alone_ps, both_ps));
+    return MAX(channel->now_ps, MAX(alone_ps, both_ps));
 }
 
 /* When the controller changes direction, if nothing else starts or arrives. */
 GM_INLINE gm_ps turn_ps(const struct gm_dram_channel *channel)
 {
-    if (!channel->waiting_bursts[!channel->writing])
+    const int32_t *waiting = channel->waiting_bursts,
+                  level = channel->writing * channel->rules.drain_to_bursts;
+    const bool must_drain = waiting[true] * !channel->writing >= channel->rules.drain_from_bursts;
+    if (G_LIKELY(!must_drain && (waiting[channel->writing] > level || !waiting[!channel->writing])))
         return GM_NEVER_PS;
-    if (channel->writing)
-        return shrunk_ps(channel, channel->rules.drain_to_bursts);
-    return channel->waiting_bursts[true] >= channel->rules.drain_from_bursts ? channel->now_ps
-                                                                             : shrunk_ps(channel, 0);
+    return must_drain ? channel->now_ps : shrunk_ps(channel, level);
 }
 
 /* Serves the next run, or makes the turn or refresh that comes before it. */
-static void step(struct gm_dram_channel *channel, gm_ps turning_ps)
+GM_INLINE void step(struct gm_dram_channel *channel, gm_ps turning_ps)
 {
     if (turning_ps <= channel->next.start_ps)
         turn(channel, turning_ps);
@@ -193,7 +191,8 @@ GM_INLINE void enqueue(struct gm_dram_channel *channel, const struct gm_dram_req
     }
 }
 
-static gm_ps add(struct gm_dram_channel *channel, const struct gm_dram_request *request)
+/* Returns when the request's last burst has found room in its queue. */
+GM_INLINE gm_ps add(struct gm_dram_channel *channel, const struct gm_dram_request *request)
 {
     if (request->time_ps > channel->now_ps) {
         while (step_before(channel, request->time_ps))
@@ -213,17 +212,4 @@ static gm_ps add(struct gm_dram_channel *channel, const struct gm_dram_request *
     return channel->now_ps = room_ps;
 }
 
-static void settle(struct gm_dram_channel *channel, const struct gm_dram_ticket *ticket)
-{
-    while (ticket->waiting_runs[channel->index])
-        step_before(channel, GM_NEVER_PS);
-}
-
-static gm_ps drain(struct gm_dram_channel *channel)
-{
-    while (step_before(channel, GM_NEVER_PS))
-        continue;
-    return channel->late_end_ps - channel->rules.spacing_ps + channel->rules.data_ps[channel->writing];
-}
-
-const struct gm_dram_controller GM_KERNEL(gm_dram_controller) = {init, add, settle, drain};
+#endif
