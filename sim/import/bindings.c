@@ -4,10 +4,6 @@
 /* What a geometry stage is guessed to read from a buffer for each vertex: one 4x4 matrix. */
 enum { BYTES_PER_VERTEX_GUESS = 64 };
 
-struct lists {
-    GArray *textures, *reads, *stores;
-};
-
 static const struct gm_shader *analysis_of(struct gm_renderdoc *reader, const json_t *record)
 {
     struct gm_shader *shader = g_hash_table_lookup(reader->shaders, record);
@@ -57,22 +53,14 @@ static struct gm_binding bind(struct gm_builder *builder, const json_t *bound, e
     if (index == GM_NONE)
         return (struct gm_binding){.resource = GM_NONE};
     const struct gm_resource *resource = &builder->trace->resources[index];
+    if (!resource->format)
+        return gm_buffer_binding(builder, gm_fact_u64(bound, GM_VIEW_RESOURCE),
+                                 gm_fact_u64(bound, "byteOffset"), gm_fact_u64(bound, "byteSize"));
+    const struct gm_format *view = gm_stored_format(gm_fact_text(bound, "viewFormat.name|format.name"));
     struct gm_binding binding = gm_default_binding(builder->trace, index, at);
-    binding.where = builder->where;
     binding.estimated = true;
-    if (resource->format) {
-        const struct gm_format *view = gm_stored_format(gm_fact_text(bound, "viewFormat.name|format.name"));
-        binding.format = reinterprets(view, resource->format) ? view : NULL;
-        set_sampler(&binding, resource, bound);
-        return binding;
-    }
-    uint64_t size_bytes = gm_fact_u64(bound, "byteSize");
-    struct gm_region range =
-        gm_region_range(gm_default_region(builder->trace, index, 0), gm_fact_u64(bound, "byteOffset"),
-                        size_bytes ? size_bytes : UINT64_MAX);
-    binding.offset_bytes = range.offset_bytes;
-    binding.size_bytes = range.size_bytes;
-    binding.resource = range.size_bytes ? index : GM_NONE;
+    binding.format = reinterprets(view, resource->format) ? view : NULL;
+    set_sampler(&binding, resource, bound);
     return binding;
 }
 
@@ -122,28 +110,6 @@ static void locate(const struct gm_builder *builder, const struct gm_shader_acce
         binding->filter = GM_FILTER_NEAREST;
 }
 
-static bool is_fetched(const struct gm_builder *builder, uint32_t resource)
-{
-    const struct gm_pass *pass = &builder->pass.pass;
-    for (uint32_t color = 0; color < pass->color_count; color++)
-        if (builder->fetch >> color & 1 && pass->colors[color].view.resource == resource)
-            return true;
-    return builder->fetch_depth && pass->depth.view.resource == resource;
-}
-
-static void add_once(GArray *list, struct gm_binding binding)
-{
-    enum { LOOK_BACK = 32 };
-    for (uint32_t i = list->len - MIN(list->len, LOOK_BACK); i < list->len; i++) {
-        const struct gm_binding *other = &g_array_index(list, struct gm_binding, i);
-        if (other->resource == binding.resource && other->uv_set == binding.uv_set &&
-            other->at == binding.at && other->first_mip == binding.first_mip && other->mip == binding.mip &&
-            other->layer == binding.layer && other->offset_bytes == binding.offset_bytes)
-            return;
-    }
-    g_array_append_val(list, binding);
-}
-
 /* One binding for each mip that the shader names. Where it computes the mip of a rendered image, the guess is
  * the one that was written last, as in a chain of downsampling passes. */
 static void add_mips(const struct gm_builder *builder, GArray *list, struct gm_binding binding,
@@ -151,7 +117,7 @@ static void add_mips(const struct gm_builder *builder, GArray *list, struct gm_b
 {
     const struct gm_object *object = gm_object_at(builder, binding.resource);
     if (binding.mip_count <= 1 || !object->resource.format) {
-        add_once(list, binding);
+        gm_add_binding(list, binding);
         return;
     }
     uint32_t last_mip = binding.first_mip + binding.mip_count - 1;
@@ -160,11 +126,11 @@ static void add_mips(const struct gm_builder *builder, GArray *list, struct gm_b
         open.estimated |= access->computed_mip;
         if (access->computed_mip && !access->derived_mip && object->drawn_mip != GM_NONE)
             open.mip = CLAMP(object->drawn_mip, binding.first_mip, last_mip);
-        add_once(list, open);
+        gm_add_binding(list, open);
     }
     for (uint32_t mips = access->mips; mips; mips &= mips - 1) {
         binding.mip = MIN(binding.first_mip + (uint32_t)__builtin_ctz(mips), last_mip);
-        add_once(list, binding);
+        gm_add_binding(list, binding);
     }
 }
 
@@ -178,15 +144,15 @@ static const struct gm_shader_access *access_of(const struct gm_shader *shader, 
 
 /* `sources` is NULL for all but fragment shaders. */
 static void bind_stage(struct gm_renderdoc *reader, const json_t *stage, bool may_write,
-                       struct gm_uv_sources *sources, struct lists lists)
+                       struct gm_uv_sources *sources, struct gm_binding_lists lists)
 {
     struct gm_builder *builder = &reader->builder;
     const json_t *record = gm_stage_shader(reader, stage);
     const struct gm_shader *shader = analysis_of(reader, record);
     GM_EACH_FACT(bound, stage, "readOnlyResources")
     {
-        struct gm_binding binding = bind(builder, bound, GM_AT_UV);
-        if (binding.resource == GM_NONE || (sources && is_fetched(builder, binding.resource)))
+        struct gm_binding binding = bind(builder, bound, may_write && !sources ? GM_AT_SCREEN : GM_AT_UV);
+        if (binding.resource == GM_NONE || (sources && gm_is_fetched(builder, binding.resource)))
             continue;
         bool image = builder->trace->resources[binding.resource].format;
         if (image && sources)
@@ -211,25 +177,11 @@ static void bind_stage(struct gm_renderdoc *reader, const json_t *stage, bool ma
         }
         if (writes) {
             gm_object_at(builder, binding.resource)->rendered = true;
-            add_once(lists.stores, binding);
+            gm_add_binding(lists.stores, binding);
         }
         if (!writes || !seen || access->read_count)
-            add_once(lists.reads, binding);
+            gm_add_binding(lists.reads, binding);
     }
-}
-
-static struct gm_bindings keep(struct gm_trace *trace, GArray *list)
-{
-    struct gm_bindings kept = {gm_trace_alloc(trace, list->len, sizeof *kept.items), list->len};
-    if (list->len)
-        memcpy(kept.items, list->data, list->len * sizeof *kept.items);
-    g_array_unref(list);
-    return kept;
-}
-
-static GArray *new_list(void)
-{
-    return g_array_new(false, false, sizeof(struct gm_binding));
 }
 
 static void limit_to_vertices(const struct gm_builder *builder, struct gm_binding *binding,
@@ -245,7 +197,7 @@ static void limit_to_vertices(const struct gm_builder *builder, struct gm_bindin
 void gm_bind_draw(struct gm_renderdoc *reader, const json_t *state, struct gm_draw *draw,
                   struct gm_uv_sources *sources)
 {
-    struct lists lists = {new_list(), new_list(), new_list()};
+    struct gm_binding_lists lists = gm_new_binding_lists();
     const char *name;
     json_t *stage;
     json_object_foreach(gm_fact(state, "stages"), name, stage) if (!g_str_equal(name, "Pixel"))
@@ -258,23 +210,19 @@ void gm_bind_draw(struct gm_renderdoc *reader, const json_t *state, struct gm_dr
     const struct gm_shader *shader = analysis_of(reader, gm_stage_shader(reader, stage));
     draw->may_discard |= shader->discards;
     draw->depth_export = shader->exports_depth;
-    draw->textures = keep(reader->builder.trace, lists.textures);
-    draw->reads = keep(reader->builder.trace, lists.reads);
-    draw->stores = keep(reader->builder.trace, lists.stores);
+    gm_set_accesses(draw, gm_keep_bindings(&reader->builder, lists));
 }
 
 void gm_read_dispatch(struct gm_renderdoc *reader, const json_t *action, const json_t *state)
 {
     struct gm_builder *builder = &reader->builder;
     const json_t *stage = gm_fact(state, "stages.Compute");
-    struct lists lists = {NULL, new_list(), new_list()};
+    struct gm_binding_lists lists = gm_new_binding_lists();
     bind_stage(reader, stage, true, NULL, lists);
     double threads = 1;
     GM_EACH_FACT(groups, action, "dispatchDimension")
     threads *= gm_fact_real(groups, "");
     GM_EACH_FACT(size, gm_stage_shader(reader, stage), "dispatchThreadsDimension")
     threads *= MAX(gm_fact_real(size, ""), 1);
-    struct gm_dispatch dispatch = {keep(builder->trace, lists.reads), keep(builder->trace, lists.stores),
-                                   .shader_cycles = -1};
-    gm_add_dispatch(builder, dispatch, threads);
+    gm_add_dispatch(builder, gm_keep_bindings(builder, lists), threads);
 }

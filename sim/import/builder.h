@@ -145,6 +145,8 @@ void gm_add_clear_draw(struct gm_builder *builder, const struct gm_clear *clear)
 
 /* ---- Inputs of draws (draw_inputs.c) ---- */
 
+#define GM_MAX_VERTEX_BUFFERS 32
+
 /* Groups vertex attributes, listed as a dump lists them, into the draw's vertex buffers. */
 void gm_set_vertex_buffers(struct gm_builder *builder, const json_t *geometry, uint32_t first_vertex,
                            uint32_t first_instance, struct gm_draw *draw);
@@ -153,6 +155,27 @@ void gm_set_vertex_buffers(struct gm_builder *builder, const json_t *geometry, u
 void gm_set_index_buffer(struct gm_builder *builder, struct gm_draw *draw, uint64_t id, uint32_t width_bytes,
                          uint64_t offset_bytes, uint32_t count);
 struct gm_viewport gm_read_viewport(const json_t *viewport);
+
+/* Lists of struct gm_binding as they grow, and once the trace has them. */
+struct gm_binding_lists {
+    GArray *textures, *reads, *stores;
+};
+
+struct gm_accesses {
+    struct gm_bindings textures, reads, stores;
+};
+
+struct gm_binding_lists gm_new_binding_lists(void);
+void gm_add_binding(GArray *list, struct gm_binding binding); /* unless it is there already */
+struct gm_accesses gm_keep_bindings(struct gm_builder *builder, struct gm_binding_lists lists);
+void gm_set_accesses(struct gm_draw *draw, struct gm_accesses accesses);
+
+/* An estimated access to a range; a size of 0 runs to the end. `resource` is GM_NONE if it is empty. */
+struct gm_binding gm_buffer_binding(struct gm_builder *builder, uint64_t id, uint64_t offset_bytes,
+                                    uint64_t size_bytes);
+
+/* Whether the resource is an input attachment of the current subpass. */
+bool gm_is_fetched(const struct gm_builder *builder, uint32_t resource);
 
 /* ---- Transfers (transfers.c) ---- */
 
@@ -176,6 +199,6 @@ void gm_add_cpu_wait(struct gm_builder *builder);
 void gm_assign_rings(struct gm_builder *builder);
 
 /* 0 threads: not known. */
-void gm_add_dispatch(struct gm_builder *builder, struct gm_dispatch dispatch, double threads);
+void gm_add_dispatch(struct gm_builder *builder, struct gm_accesses accesses, double threads);
 
 #endif

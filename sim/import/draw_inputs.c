@@ -1,7 +1,5 @@
-/* The vertex buffers, index buffer and viewport of a draw, from either kind of capture. */
+/* The buffers, viewport and bindings of a draw, from either kind of capture. */
 #include "sim/import/builder.h"
-
-enum { MAX_VERTEX_BUFFERS = 32 };
 
 /* Attributes that lie within one stride of each other are one interleaved buffer, however they were bound. */
 static bool interleave(struct gm_vertex_buffer *into, struct gm_vertex_buffer attribute)
@@ -21,7 +19,7 @@ void gm_set_vertex_buffers(struct gm_builder *builder, const json_t *geometry, u
                            uint32_t first_instance, struct gm_draw *draw)
 {
     enum { MAX_STRIDE_BYTES = 4096 };
-    struct gm_vertex_buffer buffers[MAX_VERTEX_BUFFERS];
+    struct gm_vertex_buffer buffers[GM_MAX_VERTEX_BUFFERS];
     uint32_t count = 0;
     GM_EACH_FACT(attribute, geometry, "attributes")
     {
@@ -46,7 +44,7 @@ void gm_set_vertex_buffers(struct gm_builder *builder, const json_t *geometry, u
         uint32_t i = 0;
         while (i < count && !interleave(&buffers[i], buffer))
             i++;
-        if (i == count && count < MAX_VERTEX_BUFFERS)
+        if (i == count && count < GM_MAX_VERTEX_BUFFERS)
             buffers[count++] = buffer;
     }
     draw->vertex_buffers = gm_trace_alloc(builder->trace, count, sizeof *buffers);
@@ -84,4 +82,73 @@ struct gm_viewport gm_read_viewport(const json_t *viewport)
         within(viewport, "x", -most_px, most_px), within(viewport, "y", -most_px, most_px),
         within(viewport, "width", 0, most_px),    within(viewport, "height", -most_px, most_px),
         within(viewport, "minDepth", 0, 1),       within(viewport, "maxDepth", 0, 1)};
+}
+
+bool gm_is_fetched(const struct gm_builder *builder, uint32_t resource)
+{
+    const struct gm_pass *pass = &builder->pass.pass;
+    for (uint32_t color = 0; color < pass->color_count; color++)
+        if (builder->fetch >> color & 1 && pass->colors[color].view.resource == resource)
+            return true;
+    return builder->fetch_depth && pass->depth.view.resource == resource;
+}
+
+void gm_add_binding(GArray *list, struct gm_binding binding)
+{
+    enum { LOOK_BACK = 32 };
+    for (uint32_t i = list->len - MIN(list->len, LOOK_BACK); i < list->len; i++) {
+        const struct gm_binding *other = &g_array_index(list, struct gm_binding, i);
+        if (other->resource == binding.resource && other->uv_set == binding.uv_set &&
+            other->at == binding.at && other->first_mip == binding.first_mip && other->mip == binding.mip &&
+            other->layer == binding.layer && other->offset_bytes == binding.offset_bytes)
+            return;
+    }
+    if (list->len < GM_MAX_BINDINGS)
+        g_array_append_val(list, binding);
+}
+
+static struct gm_bindings keep(struct gm_trace *trace, GArray *list)
+{
+    struct gm_bindings kept = {gm_trace_alloc(trace, list->len, sizeof *kept.items), list->len};
+    if (list->len)
+        memcpy(kept.items, list->data, list->len * sizeof *kept.items);
+    g_array_unref(list);
+    return kept;
+}
+
+static GArray *new_list(void)
+{
+    return g_array_new(false, false, sizeof(struct gm_binding));
+}
+
+struct gm_binding_lists gm_new_binding_lists(void)
+{
+    return (struct gm_binding_lists){new_list(), new_list(), new_list()};
+}
+
+struct gm_accesses gm_keep_bindings(struct gm_builder *builder, struct gm_binding_lists lists)
+{
+    return (struct gm_accesses){keep(builder->trace, lists.textures), keep(builder->trace, lists.reads),
+                                keep(builder->trace, lists.stores)};
+}
+
+void gm_set_accesses(struct gm_draw *draw, struct gm_accesses accesses)
+{
+    draw->textures = accesses.textures;
+    draw->reads = accesses.reads;
+    draw->stores = accesses.stores;
+}
+
+struct gm_binding gm_buffer_binding(struct gm_builder *builder, uint64_t id, uint64_t offset_bytes,
+                                    uint64_t size_bytes)
+{
+    struct gm_region range = gm_region_range(gm_use_region(builder, id, 0, 0, 1), offset_bytes,
+                                             size_bytes ? size_bytes : UINT64_MAX);
+    if (!range.size_bytes)
+        return (struct gm_binding){.resource = GM_NONE};
+    struct gm_binding binding = gm_default_binding(builder->trace, range.view.resource, GM_AT_UV);
+    binding.offset_bytes = range.offset_bytes;
+    binding.size_bytes = range.size_bytes;
+    binding.estimated = true;
+    return binding;
 }

@@ -1,6 +1,7 @@
 /* Kinds of capture, and the other programs that it takes to read some of them. */
 #include "sim/import/dump.h"
 #include "sim/import/import.h"
+#include "sim/import/lines.h"
 
 #include <omp.h>
 #include <signal.h>
@@ -27,7 +28,7 @@ enum gm_capture_kind gm_capture_kind(GBytes *contents)
                  {GM_DUMP_SIGNATURE, GM_CAPTURE_DUMP},
                  {"GFXR", GM_CAPTURE_GFXR},
                  {"{", GM_CAPTURE_JSON_LINES},
-                 {"\x28\xb5\x2f\xfd", GM_CAPTURE_JSON_LINES}};
+                 {GM_ZSTD_MAGIC, GM_CAPTURE_JSON_LINES}};
     for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++)
         if (starts_with(contents, kinds[i].prefix))
             return kinds[i].kind;

@@ -113,7 +113,10 @@ void gm_add_copy(struct gm_builder *builder, struct gm_transfer copy)
     bool resolves = source->resource.samples > 1 && target->resource.format && target->resource.samples == 1;
     target->rendered |= source->rendered;
     add_transfer(builder, resolves ? GM_COMMAND_RESOLVE : GM_COMMAND_COPY,
-                 resolves ? "resolve to" : "copy to", copy);
+                 resolves                                                    ? "resolve to"
+                 : source == target && copy.to.view.mip > copy.from.view.mip ? "mipmap"
+                                                                             : "copy to",
+                 copy);
 }
 
 void gm_add_clear(struct gm_builder *builder, struct gm_transfer clear)
@@ -141,10 +144,10 @@ void gm_add_present(struct gm_builder *builder, uint64_t id)
     gm_builder_command(builder, GM_COMMAND_PRESENT, gm_trace_string(builder->trace, name))->present = image;
 }
 
-void gm_add_dispatch(struct gm_builder *builder, struct gm_dispatch dispatch, double threads)
+void gm_add_dispatch(struct gm_builder *builder, struct gm_accesses accesses, double threads)
 {
-    dispatch.threads = threads >= 1 ? (uint64_t)MIN(threads, UINT32_MAX) : 0;
-    dispatch.shader_cycles = -1;
+    struct gm_dispatch dispatch = {accesses.reads, accesses.stores,
+                                   threads >= 1 ? (uint64_t)MIN(threads, UINT32_MAX) : 0, -1};
     g_autofree char *name =
         dispatch.writes.count
             ? g_strconcat("compute ", builder->trace->resources[dispatch.writes.items[0].resource].name, NULL)

@@ -1,0 +1,17 @@
+/* The lines of a text that may be compressed with zstd, one at a time. */
+#ifndef GM_IMPORT_LINES_H
+#define GM_IMPORT_LINES_H
+
+#include "sim/base/error.h"
+
+#define GM_ZSTD_MAGIC "\x28\xb5\x2f\xfd"
+#define GM_MAX_LINE_BYTES (64 << 20)
+
+/* Returns false to stop, with or without setting the error. */
+typedef bool gm_line_visitor(void *context, const char *line, size_t size_bytes, struct gm_where where,
+                             GError **error);
+
+bool gm_visit_lines(GBytes *contents, const char *name, gm_line_visitor *visit, void *context,
+                    GError **error);
+
+#endif
