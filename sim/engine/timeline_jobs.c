@@ -74,7 +74,7 @@ static void order_job(struct gm_hazards *hazards, const struct gm_gpu_config *gp
 
 /* What one of each thing takes, in ps. */
 struct costs {
-    double shader_cycle, invocation[GM_PART_COUNT], pixel, texel, primitive, tile;
+    double shader_cycle, invocation[GM_PART_COUNT], pixel, texel, primitive, tile, lookahead;
 };
 
 static struct costs costs_of(const struct gm_gpu_config *gpu)
@@ -86,6 +86,7 @@ static struct costs costs_of(const struct gm_gpu_config *gpu)
         .pixel = cycle_ps / gpu->pixels_per_cycle,
         .texel = cycle_ps / gpu->texels_per_cycle,
         .primitive = cycle_ps / gpu->primitives_per_cycle,
+        .lookahead = cycle_ps * gpu->lookahead_cycles,
         .tile = cycle_ps * gpu->tile_cycles,
     };
 }
@@ -95,9 +96,17 @@ static gm_ps round_up_ps(double time_ps)
     return (gm_ps)(MIN(time_ps, 1e15) + 0.999);
 }
 
-/* The units work side by side, so the slowest sets a packet's time. */
+/* How far each unit is ahead of the slowest, and the shading that this has taken out of its own task's time.
+ */
+struct leads {
+    double unit_ps[GM_RATE_COUNT];
+    gm_ps shader_ps;
+};
+
+/* The units work side by side, so the slowest sets a packet's time. The others run ahead into the work in
+ * flight, which evens out a mix of work in the same way wherever packets cut it. */
 static void time_task(struct gm_job *job, enum gm_part part, struct gm_task *task,
-                      const struct gm_packet *packet, const struct costs *costs)
+                      const struct gm_packet *packet, const struct costs *costs, struct leads *leads)
 {
     const double rate_ps[GM_RATE_COUNT] = {
         [GM_RATE_SHADING] =
@@ -107,10 +116,18 @@ static void time_task(struct gm_job *job, enum gm_part part, struct gm_task *tas
         [GM_RATE_GEOMETRY] = packet->primitives * costs->primitive,
     };
     enum gm_rate slowest = GM_RATE_SHADING;
-    for (enum gm_rate rate = GM_RATE_FILL; rate < GM_RATE_COUNT; rate++)
-        slowest = rate_ps[rate] > rate_ps[slowest] ? rate : slowest;
-    task->shader_ps = round_up_ps(rate_ps[GM_RATE_SHADING]);
-    task->work_ps = round_up_ps(rate_ps[slowest] + packet->tiles * costs->tile);
+    for (enum gm_rate rate = 0; rate < GM_RATE_COUNT; rate++) {
+        leads->unit_ps[rate] -= rate_ps[rate];
+        slowest = leads->unit_ps[rate] < leads->unit_ps[slowest] ? rate : slowest;
+    }
+    const double work_ps = MAX(-leads->unit_ps[slowest], 0);
+    for (enum gm_rate rate = 0; rate < GM_RATE_COUNT; rate++)
+        leads->unit_ps[rate] = MIN(leads->unit_ps[rate] + work_ps, costs->lookahead);
+
+    task->work_ps = round_up_ps(work_ps + packet->tiles * costs->tile);
+    leads->shader_ps += round_up_ps(rate_ps[GM_RATE_SHADING]);
+    task->shader_ps = MIN(leads->shader_ps, task->work_ps);
+    leads->shader_ps -= task->shader_ps;
     if (part == GM_PART_MAIN)
         job->rate_ps[slowest] += task->work_ps;
 }
@@ -161,6 +178,7 @@ static void make_tasks(struct gm_job *job, const struct gm_gpu_config *gpu)
 
     const struct costs costs = costs_of(gpu);
     struct primitive_queue queue = {.oldest = packets};
+    struct leads leads[GM_PART_COUNT] = {0};
     size_t begin = 0;
     for (uint32_t i = 0; i < count; i++) {
         const struct gm_packet *packet = &packets[i];
@@ -179,7 +197,7 @@ static void make_tasks(struct gm_job *job, const struct gm_gpu_config *gpu)
             .needs = after || unbinned ? after + 1 : 0,
             .flags = packet->flags,
         };
-        time_task(job, part, task, packet, &costs);
+        time_task(job, part, task, packet, &costs, &leads[part]);
         begin = end;
     }
 }

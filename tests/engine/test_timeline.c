@@ -93,6 +93,26 @@ Test(timeline, work_without_traffic_takes_the_time_of_its_slowest_unit)
     }
 }
 
+Test(timeline, units_even_out_a_mix_within_the_work_in_flight)
+{
+    /* Stretches of fill alone and of shading alone. Each unit gains at most 2048 ns on the other in each. */
+    const struct {
+        uint32_t stretch_ns;
+        double share;
+    } cases[] = {{1000, 0.5}, {10000, 1 - 2048 / 10000.0}};
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        struct gm_stream *stream = gm_stream_new(NULL);
+        for (uint32_t stretch = 0; stretch < 200; stretch++)
+            add_packets(stream, cases[i].stretch_ns / 100,
+                        (struct gm_packet){.queue = GM_QUEUE_FRAGMENT,
+                                           .pixels = stretch % 2 * 100,
+                                           .invocations = !(stretch % 2) * 100U},
+                        (struct traffic){0});
+        assert_near(second_of(INDEPENDENT, "", stream).elapsed_ns, 200 * cases[i].stretch_ns * cases[i].share,
+                    0.005);
+    }
+}
+
 Test(timeline, latency_is_hidden_only_by_the_reads_in_flight)
 {
     /* Little's law: 16 KiB in each round trip of 2 us and a little DRAM time. */
