@@ -8,7 +8,7 @@ import importlib
 import sys
 import time
 
-# For each of gpumem's standards: Ramulator's controller, device, organisation and timings, and its clock in ns.
+# For each standard: Ramulator's controller, device, organisation and timings, and its clock in ns.
 STANDARDS = {
     "lpddr5-6400": ("LPDDR5", "LPDDR5", "LPDDR5_8Gb_x16", "LPDDR5_6400", 1.25),
     "ddr4-3200": ("GenericDDR", "DDR4", "DDR4_8Gb_x8", "DDR4_3200AA", 0.625),

@@ -172,8 +172,9 @@ GM_INLINE void serve(struct gm_dram_channel *channel, struct gm_dram_choice choi
             run->ticket->done_ps = MAX(run->ticket->done_ps, last_ps + rules->data_ps[write]);
             run->ticket->waiting_runs[channel->index]--;
             channel->read_bursts += (uint64_t)bursts;
+            gm_ps middle_ps = (choice.start_ps + last_ps) / 2;
             channel->read_latency_ps +=
-                (double)(bursts * ((choice.start_ps + last_ps) / 2 + rules->data_ps[write] - run->asked_ps));
+                (double)(bursts * (middle_ps + rules->data_ps[write] - run->asked_ps));
         }
         bank->runs[write] = run->next;
         run->next = channel->spare_runs;

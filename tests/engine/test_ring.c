@@ -20,7 +20,8 @@ static uint32_t request(struct gm_ring_state *state, struct gm_scene now)
     return gm_ring_request(state, &now);
 }
 
-static const struct gm_ring three_slots = {.slots = 3, .max_age_frames = 4, .max_distance = 2, .min_direction_cosine = 0.9};
+static const struct gm_ring three_slots = {
+    .slots = 3, .max_age_frames = 4, .max_distance = 2, .min_direction_cosine = 0.9};
 
 Test(ring, three_slots_event_for_event)
 {
@@ -53,7 +54,8 @@ Test(ring, a_failed_or_unpolled_result_only_frees_its_slot)
     for (int failed = 0; failed < 2; failed++) {
         cr_assert_eq(request(&state, scene_at(0, 0)), 0);
         gm_ring_complete(&state, 0);
-        cr_assert_eq(gm_ring_collect(&state, 0, &now, failed, failed), failed ? GM_RING_FAILED : GM_RING_EXPIRED);
+        cr_assert_eq(gm_ring_collect(&state, 0, &now, failed, failed),
+                     failed ? GM_RING_FAILED : GM_RING_EXPIRED);
         cr_assert_eq(gm_ring_consume(&state, &now), GM_RING_NO_RESULT);
     }
     gm_ring_clear(&state);
@@ -68,7 +70,9 @@ Test(ring, each_kind_of_staleness_has_its_threshold)
     } cases[] = {
         {{.camera_direction = {0, 0, -1}}, 4, GM_RING_TOO_OLD},
         {{.camera_direction = {0, 0, -1}, .camera_step = {0.6, 0, 0.9}}, 1, GM_RING_TOO_FAR},
-        {{.camera_direction = {3, 0, 4}, .camera_turn_deg = 10}, 2, GM_RING_TURNED}, /* acos 0.9 is 25.8 degrees */
+        {{.camera_direction = {3, 0, 4}, .camera_turn_deg = 10},
+         2,
+         GM_RING_TURNED}, /* acos 0.9 is 25.8 degrees */
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         struct gm_ring_state state;
@@ -77,7 +81,8 @@ Test(ring, each_kind_of_staleness_has_its_threshold)
         finish(&state, request(&state, now), now);
         for (uint32_t age = 0; age <= cases[i].fresh_frames + 1; age++) {
             now = gm_scene_of(&cases[i].frame, age, age, 0);
-            cr_assert_eq(gm_ring_consume(&state, &now), age <= cases[i].fresh_frames ? GM_RING_PUBLISHED : cases[i].reason);
+            cr_assert_eq(gm_ring_consume(&state, &now),
+                         age <= cases[i].fresh_frames ? GM_RING_PUBLISHED : cases[i].reason);
         }
         now.version++;
         cr_assert_eq(gm_ring_consume(&state, &now), GM_RING_SCENE_CHANGED);

@@ -13,15 +13,15 @@ static const double ramulator_percent[G_N_ELEMENTS(peer_streams)][6] = {
 
 Test(dram_peer, bandwidth_is_close_to_ramulators)
 {
-    double total_error = 0, count = 0;
+    double total_error = 0;
     for (size_t stream = 0; stream < G_N_ELEMENTS(peer_streams); stream++) {
         g_autoptr(GArray) accesses = peer_accesses(&peer_streams[stream], source_path("."));
-        for (size_t i = 0; i < G_N_ELEMENTS(ramulator_percent[stream]); i++, count++) {
+        for (size_t i = 0; i < G_N_ELEMENTS(ramulator_percent[stream]); i++) {
             struct gm_dram_config config = peer_config(&peer_standards[i % 3], &peer_controllers[i / 3]);
             double error = 100 * achieved_share(&config, accesses) / ramulator_percent[stream][i] - 1;
             cr_assert_lt(fabs(error), 0.1, "%s, set-up %zu: %+.3f", peer_streams[stream].name, i, error);
             total_error += fabs(error);
         }
     }
-    cr_assert_lt(total_error / count, 0.05);
+    cr_assert_lt(total_error / (6 * G_N_ELEMENTS(peer_streams)), 0.05);
 }
