@@ -1,6 +1,7 @@
 #include "models/compression/engine.h"
 
 #include "models/compression/survey.h"
+#include "sim/trace/uses.h"
 
 #define AS_ENTRY(name) &gm_scheme_##name,
 static const struct gm_scheme *const schemes[] = {NULL, GM_SCHEMES(AS_ENTRY)};
@@ -84,6 +85,7 @@ static struct gm_compression_plan plan_plane(const struct gm_compression_config 
         plan.refusal = reasons[__builtin_ctz(breakers & scheme->refuses)];
     if (plan.refusal)
         return (struct gm_compression_plan){.refusal = plan.refusal};
+    plan.shader_written = survey->roles[GM_BREAKER_STORAGE] >> GM_ROLE_WRITE & 1;
     for (uint32_t expanding = breakers & scheme->expands; expanding; expanding &= expanding - 1)
         plan.expands_for |= survey->roles[__builtin_ctz(expanding)];
     return plan;

@@ -32,6 +32,7 @@ struct gm_compression_plan {
     uint32_t block_bytes;   /* uncompressed size of a compression block; it divides a cell's */
     uint32_t metadata_bits; /* for each compression block */
     uint32_t expands_for;   /* a bit for each enum gm_role that needs the plane decompressed first */
+    bool shader_written;    /* as a storage image */
     bool solid_in_metadata; /* a block of any one colour needs no body */
     double fixed_ratio;     /* of lossy compression, which has no metadata and no fast clear; else 0 */
 };

@@ -76,11 +76,16 @@ static void see_use(void *context, struct gm_use use)
 }
 
 GArray *gm_command_leavings(const struct gm_trace *trace, const struct gm_command *command, uint32_t resource,
-                            uint32_t plane, uint32_t expands_for)
+                            uint32_t plane, const struct gm_compression_plan *plan)
 {
-    struct search search = {trace,       resource, plane,
-                            expands_for, false,    g_array_new(FALSE, FALSE, sizeof(struct gm_leaving))};
-    gm_visit_uses(command, see_use, &search);
+    struct search search = {.trace = trace,
+                            .resource = resource,
+                            .plane = plane,
+                            .expands_for = plan->expands_for,
+                            .leavings = g_array_new(FALSE, FALSE, sizeof(struct gm_leaving))};
+    /* Most surfaces are spared a walk through every draw of every pass that samples them. */
+    if (plan->expands_for || plan->shader_written)
+        gm_visit_uses(command, see_use, &search);
     if (search.expanded) {
         struct gm_leaving raw = {.kind = GM_LEAVES_RAW, .view.resource = GM_NONE};
         g_array_prepend_val(search.leavings, raw);

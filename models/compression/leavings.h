@@ -2,7 +2,7 @@
 #ifndef GM_COMPRESSION_LEAVINGS_H
 #define GM_COMPRESSION_LEAVINGS_H
 
-#include "sim/trace/trace.h"
+#include "models/compression/engine.h"
 
 enum gm_leaving_kind {
     GM_LEAVES_DRAWN, /* `contents` if there are any, or else a picture with the given ratio */
@@ -18,9 +18,8 @@ struct gm_leaving {
     double ratio; /* 0: the resource's */
 };
 
-/* An array of struct gm_leaving for one plane of a resource; later entries override earlier ones.
- * `expands_for` is the plane's plan's. */
+/* An array of struct gm_leaving for one plane of a resource; later entries override earlier ones. */
 GArray *gm_command_leavings(const struct gm_trace *trace, const struct gm_command *command, uint32_t resource,
-                            uint32_t plane, uint32_t expands_for);
+                            uint32_t plane, const struct gm_compression_plan *plan);
 
 #endif

@@ -84,9 +84,7 @@ static uint32_t declared_breakers(const struct gm_resource *resource)
 
 static uint32_t heap_of(const struct gm_trace *trace, uint32_t resource)
 {
-    while (trace->resources[resource].alias != GM_NONE)
-        resource = trace->resources[resource].alias;
-    return resource;
+    return trace->resources[resource].alias == GM_NONE ? resource : trace->resources[resource].alias;
 }
 
 /* All members of a heap share its fate: the first loop settles it, and the second hands it out. */

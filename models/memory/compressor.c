@@ -94,7 +94,7 @@ static void pass_raw(struct gm_compressor *compressor, const struct piece *piece
     struct gm_access access = *piece->access;
     access.granules = piece->granules;
     access.bytes = (uint16_t)piece_bytes(piece);
-    gm_block_touch_metadata(&compressor->port, piece->use, GM_OP_READ);
+    gm_blocks_touch_metadata(&compressor->port, piece->use, 1, GM_OP_READ);
     gm_port_send(&compressor->port, access, access.bytes);
 }
 
@@ -156,7 +156,7 @@ static void sample_piece(struct gm_compressor *compressor, const struct piece *p
     struct gm_access access = *piece->access;
     if (access.op != GM_OP_READ)
         use.packed->sizes[use.block] = (uint8_t)gm_block_written_size(&compressor->port, use);
-    gm_block_touch_metadata(&compressor->port, use, access.op == GM_OP_READ ? GM_OP_READ : GM_OP_WRITE);
+    gm_blocks_touch_metadata(&compressor->port, use, 1, access.op == GM_OP_READ ? GM_OP_READ : GM_OP_WRITE);
     uint32_t raw_bytes = piece_bytes(piece);
     compressor->owed_bytes +=
         (double)raw_bytes * use.packed->sizes[use.block] / use.packed->raw_sizes[use.block];
@@ -167,13 +167,50 @@ static void sample_piece(struct gm_compressor *compressor, const struct piece *p
     gm_port_send(&compressor->port, access, raw_bytes);
 }
 
+/* Most accesses cover small blocks whole, and those that are not in the buffer can move together. `use` is of
+ * the chunk's first block. Returns the granules that are dealt with. */
+static uint32_t move_whole_blocks(struct gm_compressor *compressor, struct gm_block_use use,
+                                  const struct gm_access *access)
+{
+    struct gm_packed *packed = use.packed;
+    const size_t chunk_block = use.block;
+    struct gm_access stored = {
+        .chunk = access->chunk, .owner = use.owner, .op = access->op, .level = use.level};
+    uint32_t moved = 0, count = 0, raw_size = 0, stored_size = 0;
+    for (uint32_t rest = ~gm_granules_widen(packed->part, ~access->granules), granules; rest;) {
+        uint32_t part = gm_take_part(packed->part, &rest, &granules);
+        use.block = chunk_block + part;
+        if (find_slot(compressor, use))
+            continue;
+        if (access->op == GM_OP_WRITE)
+            packed->sizes[use.block] = (uint8_t)gm_block_written_size(&compressor->port, use);
+        stored.granules |= gm_bit_range(0, packed->sizes[use.block]) << (part << packed->part.shift);
+        stored_size += packed->sizes[use.block];
+        raw_size += packed->raw_sizes[use.block];
+        moved |= granules;
+        count++;
+    }
+    if (moved) {
+        use.block = chunk_block + ((uint32_t)__builtin_ctz(moved) >> packed->part.shift);
+        gm_blocks_touch_metadata(&compressor->port, use, count, access->op);
+        stored.bytes = (uint16_t)(stored_size * GM_GRANULE_BYTES);
+        gm_port_send(&compressor->port, stored, raw_size * GM_GRANULE_BYTES);
+    }
+    return moved;
+}
+
 static void compress_access(struct gm_compressor *compressor, struct gm_packed *packed,
                             const struct gm_access *access)
 {
     const uint64_t first_granule = (uint64_t)(access->chunk - packed->first_chunk) * GM_CHUNK_GRANULES;
-    struct piece piece = {.use = {packed, 0, access->owner, access->level}, .access = access};
+    struct piece piece = {.use = {packed, first_granule >> packed->block_shift, access->owner, access->level},
+                          .access = access};
     piece.chunk_in_block = (uint32_t)(first_granule & ((1U << packed->block_shift) - 1)) / GM_CHUNK_GRANULES;
-    for (uint32_t rest = access->granules; rest;) {
+    uint32_t rest = access->granules;
+    if (packed->block_shift == packed->part.shift && access->op != GM_OP_UPDATE &&
+        access->level != GM_LEVEL_SAMPLED)
+        rest ^= move_whole_blocks(compressor, piece.use, access);
+    while (rest) {
         uint32_t part = gm_take_part(packed->part, &rest, &piece.granules);
         piece.use.block = (first_granule >> packed->block_shift) + part;
         piece.granule_count = gm_bit_count(piece.granules);

@@ -132,7 +132,7 @@ static const GArray *patches_of(struct gm_packed_set *set, struct gm_packed *pac
     const struct gm_trace *trace = set->layout->trace;
     g_autoptr(GArray) leavings =
         gm_command_leavings(trace, &trace->commands[set->accounts->items[account].command], surface->resource,
-                            surface->plane, surface->compression.expands_for);
+                            surface->plane, &surface->compression);
     for (uint32_t i = 0; i < leavings->len; i++) {
         struct gm_patch patch = patch_of(set, packed, &g_array_index(leavings, struct gm_leaving, i));
         g_array_append_val(*patches, patch);
@@ -164,11 +164,16 @@ void gm_packed_find_patch(struct gm_packed_set *set, struct gm_packed *packed, u
 /* The trace loops, so a surface starts as its writers leave it. */
 static void play_writers(struct gm_packed_set *set, struct gm_packed *packed)
 {
+    struct gm_patch last = {0};
     for (uint32_t account = set->first_accounts[packed->surface->resource]; account != GM_NONE;
          account = set->next_accounts[account]) {
         const GArray *patches = patches_of(set, packed, account);
         for (uint32_t i = 0; i < patches->len; i++) {
             struct gm_patch patch = g_array_index(patches, struct gm_patch, i);
+            if (patch.sizes == last.sizes && patch.blocks.first == last.blocks.first &&
+                patch.blocks.count == last.blocks.count)
+                continue;
+            last = patch;
             if (patch.sizes)
                 memmove(packed->sizes + patch.blocks.first, patch.sizes, patch.blocks.count);
             else

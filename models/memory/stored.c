@@ -17,14 +17,14 @@ static void clear_block(struct gm_store_port *port, struct gm_block_use use)
         return;
     }
     use.packed->sizes[use.block] = 0;
-    gm_block_touch_metadata(port, use, GM_OP_WRITE);
+    gm_blocks_touch_metadata(port, use, 1, GM_OP_WRITE);
 }
 
 static void expand_block(struct gm_store_port *port, struct gm_block_use use)
 {
     use.owner = gm_owner_with_cause(use.owner, GM_CAUSE_DECOMPRESS);
     if (use.packed->sizes[use.block] == use.packed->raw_sizes[use.block]) {
-        gm_block_touch_metadata(port, use, GM_OP_READ);
+        gm_blocks_touch_metadata(port, use, 1, GM_OP_READ);
         return;
     }
     gm_block_fetch(port, use);

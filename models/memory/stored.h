@@ -40,24 +40,30 @@ static inline void gm_port_send(struct gm_store_port *port, struct gm_access acc
     gm_stream_push(port->data, access);
 }
 
-/* `op` reads or writes. Metadata is written with byte masks, so a write needs no read. */
-static inline void gm_block_touch_metadata(struct gm_store_port *port, struct gm_block_use use, enum gm_op op)
+/* Reads or writes the metadata of `count` blocks of one chunk, from the use's on. It is written with byte
+ * masks, so a write needs no read. */
+static inline void gm_blocks_touch_metadata(struct gm_store_port *port, struct gm_block_use use,
+                                            uint32_t count, enum gm_op op)
 {
     const uint32_t bits = use.packed->surface->compression.metadata_bits;
     if (!bits)
         return;
     const uint64_t address = use.packed->surface->metadata_address + use.block * bits / 8;
+    const uint32_t start_bytes = address % GM_CHUNK_BYTES, size_bytes = (count * bits + 7) / 8;
     struct gm_access access = {.chunk = (uint32_t)(address / GM_CHUNK_BYTES),
-                               .granules = 1U << address % GM_CHUNK_BYTES / GM_GRANULE_BYTES,
+                               .granules =
+                                   gm_bit_range(start_bytes / GM_GRANULE_BYTES,
+                                                gm_divide_up(start_bytes + size_bytes, GM_GRANULE_BYTES)),
                                .owner = gm_owner_with_cause(use.owner, GM_CAUSE_METADATA),
-                               .bytes = (uint16_t)((bits + 7) / 8),
+                               .bytes = (uint16_t)size_bytes,
                                .op = (uint8_t)op,
                                .level = GM_LEVEL_METADATA};
     size_t *queued = &use.packed->queued_metadata[op];
     if (*queued < port->metadata->access_count) {
         struct gm_access *last = &port->metadata->accesses[*queued];
         if (last->chunk == access.chunk && last->owner == access.owner && last->op == op) {
-            uint32_t bytes = last->bytes + (use.block * bits % 8 ? 0U : access.bytes);
+            /* A byte that two blocks share was counted with the first. */
+            uint32_t bytes = last->bytes + size_bytes - (use.block * bits % 8 ? count % 2 : 0);
             last->granules |= access.granules;
             last->bytes = (uint16_t)MIN(bytes, gm_bit_count(last->granules) * GM_GRANULE_BYTES);
             return;
@@ -74,7 +80,7 @@ static inline void gm_block_move(struct gm_store_port *port, struct gm_block_use
     uint32_t chunk = use.packed->first_chunk + (uint32_t)(start / GM_CHUNK_GRANULES);
     uint32_t raw_bytes = use.packed->raw_sizes[use.block] * GM_GRANULE_BYTES,
              rest = use.packed->sizes[use.block];
-    gm_block_touch_metadata(port, use, op);
+    gm_blocks_touch_metadata(port, use, 1, op);
     do {
         uint32_t count = MIN(rest, GM_CHUNK_GRANULES), granules = gm_bit_range(0, count)
                                                                   << start % GM_CHUNK_GRANULES;
