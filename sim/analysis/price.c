@@ -1,7 +1,7 @@
-/* A slice is the touched commands of one frame, with those that make the depth and stencil they test against.
- * It is replayed from cold caches and drained, as if the rest of the frame had pushed its lines out. */
+/* A slice is replayed from cold caches and drained, as if the rest of the frame had pushed its lines out. */
 #include "sim/analysis/price.h"
 
+#include "sim/analysis/slice.h"
 #include "sim/engine/footprint.h"
 #include "sim/engine/ring.h"
 
@@ -13,6 +13,7 @@
 #define BYTES_SCATTER 0.002
 #define TIME_SCATTER 0.02
 
+#define MAX_SLICED_FRAMES 12
 #define RING_FRAMES 12
 
 struct cost {
@@ -131,100 +132,45 @@ static bool add_whole(struct gm_pricer *pricer, const struct gm_study *study, bo
                       whole_key(study, for_rings), 1, sum, error);
 }
 
-/* The rest of the frame follows the slice as a frame that is never run: it decides which surfaces are
- * compressed, and how well. An empty pass stands first, because the timeline looks ahead as far as the next
- * pass. */
-static void append_context(GArray *commands, const struct gm_trace *trace, const bool *chosen,
-                           const struct gm_frame *frame)
+static bool add_slice(struct gm_pricer *pricer, const struct gm_study *study, const bool *chosen,
+                      uint32_t frame, double weight, struct cost *sum, GError **error)
 {
-    struct gm_command empty = {.kind = GM_COMMAND_PASS,
-                               .name = "",
-                               .pass = {.depth = gm_default_attachment(GM_NONE),
-                                        .width_px = 1,
-                                        .height_px = 1,
-                                        .layers = 1,
-                                        .samples = 1,
-                                        .area = {0, 0, 1, 1}}};
-    g_array_append_val(commands, empty);
-    uint32_t start = 0;
-    while (!chosen[frame->first_command + start])
-        start++;
-    /* It is rotated so that the last writer of each surface is the one that really precedes the slice. */
-    for (uint32_t step = 0; step < frame->command_count; step++) {
-        uint32_t i = frame->first_command + (start + step) % frame->command_count;
-        if (!chosen[i])
-            g_array_append_val(commands, trace->commands[i]);
-    }
+    struct gm_slice slice;
+    if (!gm_slice_init(&slice, study, chosen, frame))
+        return true;
+    bool done =
+        add_replay(pricer, &slice.trace, &pricer->slice, g_bytes_ref(slice.stamps), weight, sum, error);
+    gm_slice_clear(&slice);
+    return done;
 }
 
-static bool add_slice(struct gm_pricer *pricer, const struct gm_study *study, const bool *chosen,
-                      const struct gm_frame *whole_frame, double weight, struct cost *sum, GError **error)
+/* For each frame, the share of the loop that its slice stands for. Where many frames are touched, an evenly
+ * spaced sample stands for them all. */
+static double *weigh_frames(const struct gm_study *study, const bool *chosen)
 {
-    g_autoptr(GArray) commands = g_array_new(false, false, sizeof(struct gm_command));
-    g_autoptr(GArray) stamps = g_array_new(false, false, sizeof(uint64_t));
-    for (uint32_t i = whole_frame->first_command; i < whole_frame->first_command + whole_frame->command_count;
-         i++)
-        if (chosen[i]) {
-            g_array_append_val(commands, study->trace->commands[i]);
-            g_array_append_val(stamps, study->stamps[i]);
+    const struct gm_trace *trace = study->trace;
+    g_autoptr(GArray) touched = g_array_new(false, false, sizeof(uint32_t));
+    for (uint32_t i = 0, last = GM_NONE; i < trace->command_count; i++)
+        if (chosen[i] && study->frames[i] != last) {
+            last = study->frames[i];
+            g_array_append_val(touched, last);
         }
-    if (!commands->len)
-        return true;
-    struct gm_frame frames[2] = {gm_default_frame(), gm_default_frame()};
-    frames[0].command_count = frames[1].first_command = commands->len;
-    frames[0].cpu_ns = 0;
-    append_context(commands, study->trace, chosen, whole_frame);
-    frames[1].command_count = commands->len - frames[0].command_count;
-    struct gm_trace slice = *study->trace;
-    slice.commands = (struct gm_command *)commands->data;
-    slice.command_count = commands->len;
-    slice.frames = frames;
-    slice.frame_count = G_N_ELEMENTS(frames);
-    GBytes *key = g_bytes_new(stamps->data, stamps->len * sizeof(uint64_t));
-    return add_replay(pricer, &slice, &pricer->slice, key, weight, sum, error);
+    double *weights = g_new0(double, trace->frame_count), frames = (double)loop_frames(trace);
+    /* An odd stride meets both phases of targets that swap from frame to frame. */
+    uint32_t stride = (touched->len + MAX_SLICED_FRAMES - 1) / MAX_SLICED_FRAMES | 1;
+    for (uint32_t i = 0; i < touched->len; i++)
+        weights[g_array_index(touched, uint32_t, i - i % stride)] +=
+            trace->frames[g_array_index(touched, uint32_t, i)].repeat / frames;
+    return weights;
 }
 
 static bool add_slices(struct gm_pricer *pricer, const struct gm_study *study, const bool *chosen,
-                       struct cost *sum, GError **error)
+                       const double *weights, struct cost *sum, GError **error)
 {
-    const struct gm_trace *trace = study->trace;
-    double frames = (double)loop_frames(trace);
-    for (uint32_t f = 0; f < trace->frame_count; f++)
-        if (!add_slice(pricer, study, chosen, &trace->frames[f], trace->frames[f].repeat / frames, sum,
-                       error))
+    for (uint32_t f = 0; f < study->trace->frame_count; f++)
+        if (weights[f] > 0 && !add_slice(pricer, study, chosen, f, weights[f], sum, error))
             return false;
     return true;
-}
-
-static bool is_depth(const struct gm_trace *trace, uint32_t resource)
-{
-    return trace->resources[resource].format && gm_format_is_depth_stencil(trace->resources[resource].format);
-}
-
-/* Chooses, going backwards, the commands whose depth and stencil values a chosen one tests against. */
-static void choose_depth_sources(const struct gm_study *study, bool *chosen)
-{
-    const struct gm_trace *trace = study->trace;
-    struct gm_box_set *wanted = g_new0(struct gm_box_set, trace->resource_count);
-    for (uint32_t command = trace->command_count; command-- > 0;) {
-        struct gm_span span = study->effects->commands[command];
-        const struct gm_effect *items = study->effects->items;
-        for (uint32_t i = span.first; i < span.end && !chosen[command]; i++)
-            chosen[command] = items[i].kind == GM_EFFECT_WRITE &&
-                              gm_box_set_find(&wanted[items[i].resource], &items[i].box);
-        for (uint32_t i = span.end; chosen[command] && i-- > span.first;) {
-            if (!is_depth(trace, items[i].resource) || items[i].binding)
-                continue;
-            if (items[i].kind == GM_EFFECT_READ)
-                gm_box_set_add(&wanted[items[i].resource], &items[i].box, GM_ROUND_OUT);
-            else if (gm_effect_changes(&items[i]) && items[i].cover == GM_COVER_SOLID)
-                gm_box_set_remove(&wanted[items[i].resource], &items[i].box, GM_ROUND_OUT);
-        }
-        if (command == trace->frames[study->frames[command]].first_command)
-            for (uint32_t i = 0; i < trace->resource_count; i++)
-                wanted[i].count = 0;
-    }
-    gm_box_sets_free(wanted, trace->resource_count);
 }
 
 /* The same commands in the edited trace. */
@@ -291,7 +237,7 @@ bool gm_price_edit(struct gm_pricer *pricer, const struct gm_edit *edit, const s
     g_autofree bool *chosen = g_new(bool, study->trace->command_count);
     for (uint32_t i = 0; i < study->trace->command_count; i++)
         chosen[i] = whole || edit->commands[i].touched;
-    choose_depth_sources(study, chosen);
+    gm_choose_depth_sources(study, chosen);
     g_autofree bool *carried = carry_over(study, chosen, next, first_new_stamp);
 
     g_autoptr(GBytes) key = edit_key(edit, chosen, next, first_new_stamp);
@@ -299,10 +245,11 @@ bool gm_price_edit(struct gm_pricer *pricer, const struct gm_edit *edit, const s
     if (!costs) {
         costs = g_new0(struct cost, 2);
         g_hash_table_insert(pricer->prices, g_steal_pointer(&key), costs);
+        g_autofree double *weights = weigh_frames(study, chosen);
         bool done = whole ? add_whole(pricer, study, edit->changes_readback, &costs[0], error) &&
                                 add_whole(pricer, next, edit->changes_readback, &costs[1], error)
-                          : add_slices(pricer, study, chosen, &costs[0], error) &&
-                                add_slices(pricer, next, carried, &costs[1], error);
+                          : add_slices(pricer, study, chosen, weights, &costs[0], error) &&
+                                add_slices(pricer, next, carried, weights, &costs[1], error);
         if (!done)
             return false;
     }

@@ -174,6 +174,10 @@ static char *verdict(const struct gm_advice *advice)
         g_string_printf(text, "No lossless fix saves any of the %s a frame on this device.",
                         GM_BYTES(before_bytes));
     }
+    struct findings others = findings_of(advice, 1);
+    if (others.count && !others.items->applied && others.items->saves.bytes > 0)
+        g_string_append_printf(text, " The best finding that is not lossless would save %s.",
+                               GM_BYTES(others.items->saves.bytes));
     if (advice->hazards->len)
         g_string_append(text,
                         " The frame has hazards, and the commands in them get no advice: see gpumem check.");
@@ -244,7 +248,8 @@ static void draw_savings(struct findings findings, uint32_t max_rows, FILE *out)
     for (uint32_t i = 0; i < MIN(findings.count, max_rows) && findings.items[i].saves.bytes > 0; i++) {
         const struct gm_finding *finding = &findings.items[i];
         values[i] = finding->saves.bytes;
-        g_ptr_array_add(labels, g_strdup_printf("%u. %s", i + 1, finding->rule));
+        g_ptr_array_add(labels, g_strdup_printf("%u. %s %s", i + 1, finding->rule,
+                                                finding->resource ? finding->resource : ""));
     }
     if (labels->len > 1)
         gm_chart_bars(out, &(struct gm_bars){(const char *const *)labels->pdata,
