@@ -11,7 +11,8 @@ enum { ROUNDS = 16, PRECISION = 100000 };
 /* One captured draw, which may have become several. */
 struct fit {
     double counted, simulated;
-    double kept; /* 1 - the discard share */
+    double kept;                      /* 1 - the discard share */
+    double last_kept, last_simulated; /* before it last changed */
 };
 
 static struct fit *fit_of(GHashTable *fits, const struct gm_draw *draw)
@@ -44,20 +45,31 @@ static void simulate(const struct gm_trace *trace, GHashTable *fits)
     gm_raster_free(raster);
 }
 
-/* Returns whether any share changed. Later rounds take smaller steps, because clumps make the count jump. */
-static bool adjust(GHashTable *fits, uint32_t round)
+/* The power of the kept share that the count grows with. It is below 1 where a draw hides itself, and the
+ * last step shows how far, unless that was so small that the jump of a clump outweighs it. */
+static double growth_of(const struct fit *fit)
 {
-    const double tolerance = 0.001;
+    if (fit->last_simulated <= 0 || fit->simulated <= 0 || fabs(fit->kept / fit->last_kept - 1) < 0.002)
+        return 1;
+    return CLAMP(log(fit->simulated / fit->last_simulated) / log(fit->kept / fit->last_kept), 0.2, 4);
+}
+
+/* Returns whether any share changed. */
+static bool adjust(GHashTable *fits)
+{
+    const double tolerance = 0.0005, precision = 1e5;
     GHashTableIter iterator;
     void *value;
     bool changed = false;
     for (g_hash_table_iter_init(&iterator, fits); g_hash_table_iter_next(&iterator, NULL, &value);) {
         struct fit *fit = value;
         double ratio = fit->simulated > 0 ? fit->counted / fit->simulated : fit->counted > 0 ? 2 : 1;
-        double kept = MIN(fit->kept * pow(ratio, round < ROUNDS / 2 ? 1 : 0.5), 1);
-        kept = fabs(ratio - 1) > tolerance ? ceil(kept * PRECISION) / PRECISION : fit->kept;
-        changed |= kept != fit->kept;
-        *fit = (struct fit){.counted = fit->counted, .kept = kept};
+        double kept = ceil(MIN(fit->kept * pow(ratio, 1 / growth_of(fit)), 1) * precision) / precision;
+        if (fabs(ratio - 1) > tolerance && kept != fit->kept) {
+            *fit = (struct fit){fit->counted, 0, kept, fit->kept, fit->simulated};
+            changed = true;
+        }
+        fit->simulated = 0;
     }
     return changed;
 }
@@ -87,6 +99,6 @@ void gm_fit_discards(struct gm_builder *builder, const json_t *counts)
 #pragma omp parallel
 #pragma omp single
         simulate(trace, fits);
-        unsettled = adjust(fits, round);
+        unsettled = adjust(fits);
     }
 }

@@ -48,23 +48,35 @@ GM_INLINE gm_i32x16 gm_scanlines_from(int32_t a, int32_t b, int32_t c, float rea
 
 /* ---- Discard ---- */
 
-#define GM_CLUMP_BITS 3     /* clumps are 8x8 pixels, */
-#define GM_CLUMP_SHIFT_PX 2 /* and lie across blocks, as the holes in a texture would */
+/* Clumps lie across blocks, as the holes in a texture would. */
+#define GM_CLUMP_SHIFT_PX 2
 
-/* The pixels of the cell at (x_px, y_px) that are not discarded. Clumps are numbered by the R2 sequence,
- * which keeps the discarded share close to the stated one even over a small area. */
-GM_INLINE gm_pixels gm_kept(uint32_t discard_below, uint32_t seed, int32_t x_px, int32_t y_px)
+/* A clump is about a quarter as wide as its primitive, and from 1 to 8 pixels. Returns the logarithm. */
+GM_INLINE int32_t gm_clump_bits(const struct gm_primitive *primitive)
+{
+    int32_t extent_px =
+        gm_scalar_max(primitive->max_x_px - primitive->min_x_px, primitive->max_y_px - primitive->min_y_px) +
+        1;
+    return (extent_px >= 8) + (extent_px >= 16) + (extent_px >= 32);
+}
+
+/* The primitive's pixels in the cell at (left_px, top_px) that are not discarded. Clumps are numbered by the
+ * R2 sequence, which keeps the discarded share close to the stated one even over a small area. */
+GM_INLINE gm_pixels gm_kept(const struct gm_primitive *primitive, uint32_t discard_below, uint32_t seed,
+                            int32_t left_px, int32_t top_px)
 {
     const uint32_t step_x = 0xc13fa9a9U, step_y = 0x91e10da5U;
-    gm_u32x16 clump_rows = (gm_u32x16)(GM_LANE_NUMBERS + gm_splat(y_px + GM_CLUMP_SHIFT_PX)) >> GM_CLUMP_BITS;
-    gm_u32x16 numbers = clump_rows * step_y +
-                        (gm_u32x16)gm_splat((int32_t)(seed + ((uint32_t)x_px >> GM_CLUMP_BITS) * step_x));
+    int32_t bits = gm_clump_bits(primitive);
+    int32_t first = (gm_scalar_max(primitive->min_x_px, left_px) + GM_CLUMP_SHIFT_PX) >> bits;
+    int32_t last = (gm_scalar_min(primitive->max_x_px, left_px + GM_CELL_PX - 1) + GM_CLUMP_SHIFT_PX) >> bits;
+    gm_u32x16 of_rows =
+        (gm_u32x16)((GM_LANE_NUMBERS + gm_splat(top_px + GM_CLUMP_SHIFT_PX)) >> bits) * step_y;
     gm_i32x16 scanlines = gm_splat(0);
-#pragma GCC unroll 3
-    for (int32_t left = -GM_CLUMP_SHIFT_PX; left < GM_CELL_PX;
-         left += 1 << GM_CLUMP_BITS, numbers += step_x) {
+    for (int32_t clump = first; clump <= last; clump++) {
+        gm_u32x16 numbers = of_rows + (gm_u32x16)gm_splat((int32_t)(seed + (uint32_t)clump * step_x));
         gm_i32x16 kept = (gm_splat((int32_t)(discard_below - 1)) - (gm_i32x16)(numbers >> 1)) >> 31;
-        scanlines |= kept & gm_splat((int32_t)gm_lines_between(left, left + (1 << GM_CLUMP_BITS) - 1));
+        int32_t column = (clump << bits) - GM_CLUMP_SHIFT_PX - left_px;
+        scanlines |= kept & gm_splat((int32_t)gm_lines_between(column, column + (1 << bits) - 1));
     }
     return gm_pixels_of(scanlines, GM_ALL_LANES);
 }

@@ -112,8 +112,8 @@ GM_INLINE void gm_test_samples(const struct gm_tester *tester, struct gm_totals 
     uint32_t samples = tester->variant.samples;
     gm_pixels kept = ~GM_NO_PIXELS;
     if (!tester->variant.plain && state->discard_below) {
-        uint32_t number = row->work->primitives[row->chunk->primitive[totals->item]].number;
-        kept = gm_kept(state->discard_below, gm_hash(state->draw->seed, number),
+        const struct gm_primitive *primitive = &row->work->primitives[row->chunk->primitive[totals->item]];
+        kept = gm_kept(primitive, state->discard_below, gm_hash(state->draw->seed, primitive->number),
                        row->chunk->left_px[totals->item], row->top_px);
     }
     for (uint32_t sample = 0; sample < samples; sample++) {
