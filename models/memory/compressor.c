@@ -109,11 +109,10 @@ static void read_piece(struct gm_compressor *compressor, const struct piece *pie
         pass_raw(compressor, piece);
         return;
     }
-    if (!slot && piece->granule_count < raw_size)
+    if (!slot)
         slot = take_slot(compressor, use);
     gm_block_fetch(&compressor->port, use);
-    if (slot)
-        slot->whole = true;
+    slot->whole = true;
 }
 
 static void gather_write(struct gm_compressor *compressor, struct slot *slot, const struct piece *piece)
@@ -128,10 +127,10 @@ static void gather_write(struct gm_compressor *compressor, struct slot *slot, co
         return;
     slot->written_count += gm_bit_count(piece->granules & ~slot->written[piece->chunk_in_block]);
     slot->written[piece->chunk_in_block] |= piece->granules;
-    if (slot->written_count >= piece->use.packed->raw_sizes[piece->use.block]) {
-        slot->whole = true;
+    slot->whole |= slot->written_count >= piece->use.packed->raw_sizes[piece->use.block];
+    /* A block at the image's edge waits, because writes to its padding may follow. */
+    if (slot->written_count == 1U << piece->use.packed->block_shift)
         clean_slot(compressor, slot);
-    }
 }
 
 static void write_piece(struct gm_compressor *compressor, const struct piece *piece)
@@ -141,8 +140,6 @@ static void write_piece(struct gm_compressor *compressor, const struct piece *pi
     struct slot *slot = find_slot(compressor, use);
     if (slot)
         gather_write(compressor, slot, piece);
-    else if (piece->access->op == GM_OP_WRITE && piece->granule_count >= raw_size)
-        gm_block_store(&compressor->port, use);
     else if (use.packed->sizes[use.block] == raw_size &&
              gm_block_written_size(&compressor->port, use) == raw_size)
         pass_raw(compressor, piece);
