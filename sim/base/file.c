@@ -22,6 +22,13 @@ void gm_file_note_input(const char *path)
     G_UNLOCK(inputs);
 }
 
+void gm_file_forget_inputs(void)
+{
+    G_LOCK(inputs);
+    g_clear_pointer(&inputs, g_array_unref);
+    G_UNLOCK(inputs);
+}
+
 bool gm_file_check_output(const char *path, GError **error)
 {
     struct stat status;

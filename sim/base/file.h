@@ -10,6 +10,9 @@ GBytes *gm_file_read(const char *path, size_t max_bytes, GError **error);
 /* For an input that is read in some other way. */
 void gm_file_note_input(const char *path);
 
+/* For a process that goes on to unrelated work. */
+void gm_file_forget_inputs(void);
+
 /* Fails if the path names an input, by whatever link. */
 bool gm_file_check_output(const char *path, GError **error);
 

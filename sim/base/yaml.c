@@ -6,6 +6,9 @@
 
 enum { MAX_PAIRWISE_KEYS = 32 };
 
+/* Known by its address, because in quotes it is a key like any other. */
+static const char merge_key[] = "<<";
+
 struct anchor {
     struct gm_node node;
     uint64_t expanded_nodes;
@@ -65,10 +68,10 @@ static bool parse_scalar(struct parser *parser, struct gm_node *node)
     const char *text = (const char *)parser->event.data.scalar.value;
     if (strlen(text) != parser->event.data.scalar.length)
         return FAIL(parser, node->line, "text cannot hold a NUL character");
-    bool null = parser->event.data.scalar.style == YAML_PLAIN_SCALAR_STYLE &&
-                (!*text || !strcmp(text, "~") || !strcmp(text, "null"));
+    bool plain = parser->event.data.scalar.style == YAML_PLAIN_SCALAR_STYLE;
+    bool null = plain && (!*text || !strcmp(text, "~") || !strcmp(text, "null"));
     node->kind = null ? GM_NODE_NULL : GM_NODE_SCALAR;
-    node->text = gm_arena_string(parser->arena, text);
+    node->text = plain && !strcmp(text, merge_key) ? merge_key : gm_arena_string(parser->arena, text);
     return true;
 }
 
@@ -131,7 +134,7 @@ static bool add_own_entries(struct parser *parser, struct key_set *set, const st
     for (const struct gm_entry *entry = written; entry < written + count; entry++) {
         if (entry == merge)
             continue;
-        const struct gm_entry *earlier = strcmp(entry->key.text, "<<") ? add_entry(set, entry) : merge;
+        const struct gm_entry *earlier = entry->key.text != merge_key ? add_entry(set, entry) : merge;
         if (earlier)
             return FAIL(parser, entry->key.line, "duplicate key '%s', first given on line %u",
                         entry->key.text, earlier->key.line);
@@ -146,7 +149,7 @@ static bool finish_map(struct parser *parser, const struct gm_entry *written, ui
     for (uint32_t i = 0; i < count; i++) {
         if (!check_key(parser, &written[i], i ? &written[i - 1] : NULL))
             return false;
-        if (!merge && !strcmp(written[i].key.text, "<<"))
+        if (!merge && written[i].key.text == merge_key)
             merge = &written[i];
     }
     bool listed = merge && merge->value.kind == GM_NODE_LIST;

@@ -3,7 +3,6 @@
 #include "sim/trace/limits.h"
 
 #include <omp.h>
-#include <sys/mman.h>
 #include <zstd.h>
 
 enum {
@@ -13,7 +12,6 @@ enum {
     LEVEL = 12,
     FRAME_CHECKSUM_BYTES = 4,
     ARRAY_ALIGNMENT_BYTES = 64,
-    HUGE_PAGE_BYTES = 2 << 20,
 };
 
 static const char magic[8] = {'g', 'p', 'u', 'm', 'e', 'm', 'G', '1'};
@@ -201,15 +199,12 @@ static bool find_frames(struct cursor *cursor, GArray *pieces, GError **error)
     return !cursor->left_bytes || gm_fail(error, GM_NOWHERE, "is damaged: it goes on past its last array");
 }
 
-/* One block, on huge pages where the system has them: faulting in small pages costs as much as decoding. */
+/* In one block that is not zeroed, since every byte that counts is about to be written. */
 static void place_arrays(struct gm_arena *arena, struct gm_geometry *geometry, size_t total_bytes)
 {
-    size_t alignment_bytes = total_bytes < HUGE_PAGE_BYTES ? ARRAY_ALIGNMENT_BYTES : HUGE_PAGE_BYTES;
-    char *next = g_malloc(total_bytes + alignment_bytes);
+    char *next = g_malloc(total_bytes + ARRAY_ALIGNMENT_BYTES);
     gm_arena_adopt(arena, next);
-    next += -(uintptr_t)next % alignment_bytes;
-    if (alignment_bytes == HUGE_PAGE_BYTES)
-        madvise(next, total_bytes, MADV_HUGEPAGE);
+    next += -(uintptr_t)next % ARRAY_ALIGNMENT_BYTES;
     for (uint32_t i = 0; i < geometry->count; i++) {
         geometry->arrays[i].data = next;
         next += padded_bytes(&geometry->arrays[i]);

@@ -1,0 +1,105 @@
+/* Past each limit of the readers, the refusal is quick and small. */
+#include "tests/cli/program.h"
+
+/* The sanitizers' shadow memory does not fit under a cap on address space. */
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+#define CAPS "ulimit -t 20"
+#else
+#define CAPS "ulimit -t 1 -v 300000"
+#endif
+
+static void assert_over(const char *arguments, const char *message)
+{
+    g_autofree char *command = g_strdup_printf(CAPS "; gpumem run --jobs 1 %s", arguments);
+    assert_refused(command, message);
+}
+
+static void assert_trace_over(const char *resources, const char *frames, const char *message)
+{
+    g_autofree char *text = g_strdup_printf("gpumem_trace: 1\nresources: {c: {format: rgba8, size: "
+                                            "8192x8192}, b: {bytes: 4}, %s}\nframes: [%s]\n",
+                                            resources, frames);
+    work_write("t.yaml", text);
+    assert_over("t.yaml", message);
+}
+
+static void assert_draw_over(const char *draws, const char *message)
+{
+    g_autofree char *frame = g_strdup_printf("{commands: {pass: p, color: c, draws: [%s]}}", draws);
+    assert_trace_over("", frame, message);
+}
+
+/* The format takes the number of each item. The text lives as long as the test. */
+static const char *repeated(const char *format, int count)
+{
+    static GString *texts[8];
+    static size_t used;
+    GString *text = texts[used++] = g_string_new(NULL);
+    for (int i = 0; i < count; i++)
+        g_string_append_printf(text, format, i, i);
+    return text->str;
+}
+
+Test(limits, of_resources)
+{
+    assert_trace_over("a: {format: r8, size: 32769x1}", "", "limit of 32768");
+    assert_trace_over("a: {format: r8, size: 1x1, layers: 2049}", "", "limit of 2048");
+    assert_trace_over("a: {format: r8, size: 1x1, samples: 32}", "", "limit of 16");
+    assert_trace_over("a: {format: rgba32f, size: 32768x32768, layers: 5}", "", "limit of 64 GiB");
+    assert_trace_over(repeated("r%d: {bytes: 64GiB}, ", 9), "", "limit of 512 GiB");
+    assert_trace_over(repeated("r%d: , ", 65535), "", "limit of 65536");
+}
+
+Test(limits, of_a_pass)
+{
+    assert_trace_over("", "{commands: {pass: p, size: 32768x32768, samples: 2}}",
+                      "limit of 1073741824 samples");
+    assert_trace_over("", "{commands: {pass: p, color: [c, c, c, c, c, c, c, c, c]}}", "limit of 8");
+    assert_draw_over("{triangles: 1e9}", "limit of 100000000");
+    assert_draw_over("{triangles: 1e6, instances: 101}", "limit of 100000000 primitives");
+    assert_draw_over("{triangles: 1e6, amplification: 1e3}", "limit of 300000000 vertices");
+    assert_draw_over("{triangles: 1, overdraw: 1001}", "limit of 1000");
+    assert_draw_over("{fullscreen: true, instances: 1e6}", "pixels");
+    g_autofree char *bindings = g_strdup_printf("{triangles: 1, reads: [%s]}", repeated("b, ", 4097));
+    assert_draw_over(bindings, "limit of 4096");
+}
+
+Test(limits, of_frames_commands_and_draws)
+{
+    assert_trace_over("", "{repeat: 1e6, commands: []}, {commands: []}", "limit of 1000000 frames");
+    g_autofree char *commands =
+        g_strdup_printf("&f {commands: [%s]}, %s", repeated("{present: c}, ", 1000), repeated("*f, ", 250));
+    assert_trace_over("", commands, "limit of 250000 commands");
+    g_autofree char *draws = g_strdup_printf("{commands: [&p {pass: p, color: c, draws: [%s]}, %s]}",
+                                             repeated("{triangles: 1}, ", 1000), repeated("*p, ", 1000));
+    assert_trace_over("", draws, "limit of 1000000 draws");
+    g_autofree char *rings =
+        g_strdup_printf("{commands: [%s]}", repeated("{readback: r%d, mode: async}, ", 65));
+    assert_trace_over(repeated("r%d: {bytes: 4}, ", 65), rings, "limit of 64");
+}
+
+Test(limits, of_yaml)
+{
+    assert_trace_over("", repeated("[", 100000), "limit of 32");
+    g_autoptr(GString) bomb = g_string_new("&a0 [x, x]");
+    for (int i = 0; i < 60; i++)
+        g_string_append_printf(bomb, ", &a%d [*a%d, *a%d]", i + 1, i, i);
+    assert_trace_over("", bomb->str, "aliases expand");
+    shell_ok("truncate -s 257M large.yaml");
+    assert_over("large.yaml", "limit of 256 MiB");
+    assert_over("traces/blur.yaml -c large.yaml", "limit of 1 MiB");
+    assert_over("traces/blur.yaml --set caches.l2.size=1TiB", "above the limit");
+}
+
+Test(limits, of_captured_data)
+{
+    work_write("t.yaml", "gpumem_trace: 1\ngeometry: {file: t.geometry, checksum: a}\n");
+    shell_ok("printf 'gpumemG1\\1\\0\\0\\0\\4\\0\\0\\0\\1\\0\\0\\0\\377\\377\\377\\377' >t.geometry");
+    assert_over("t.yaml", "limit of 4 GiB");
+    shell_ok("printf 'gpumemG1\\1\\0\\0\\0\\4\\0\\0\\0\\1\\0\\0\\0\\377\\377\\377\\77' >t.geometry; printf x "
+             ">>t.geometry");
+    assert_over("t.yaml", "t.geometry");
+    work_write("t.yaml", "gpumem_trace: 1\nresources: {d: {format: d32f, size: 32768x32768}}\n"
+                         "depth_images: {resource: d, depth: 1}\n");
+    assert_over("t.yaml", "limit of 256 MiB");
+}

@@ -1,0 +1,74 @@
+#include "tests/support/support.h"
+
+#include <math.h>
+
+static struct gm_config load(const char *path)
+{
+    struct gm_config config;
+    g_autoptr(GError) error = NULL;
+    cr_assert(gm_config_load(&config, path, &error), "%s", error ? error->message : "");
+    return config;
+}
+
+Test(config_file, extends_a_file_beside_it_which_extends_a_preset)
+{
+    scratch_file("base.yaml", "gpumem_config: 1\nextends: Mobile\ncaches: {l2: {size: 512k, ways: 4}}\n");
+    struct gm_config config =
+        load(scratch_file("top.yaml", "gpumem_config: 1\nmodel: IMR\ncaches.l2.ways: 8\n"
+                                      "caches: {color: {hit_rate: 90%}}\nextends: base.yaml\n"));
+    cr_assert_eq(config.caches[GM_LEVEL_L2].size_bytes, 512 * 1024);
+    cr_assert_eq(config.caches[GM_LEVEL_L2].ways, 8);
+    cr_assert_eq(config.caches[GM_LEVEL_COLOR].hit_rate, 0.9);
+    cr_assert(isnan(config.caches[GM_LEVEL_DEPTH].hit_rate));
+    cr_assert_str_eq(gm_model_name(config.pipeline.model), "imr");
+    cr_assert_eq(config.dram.channels, load("mobile").dram.channels);
+}
+
+Test(config_file, a_bad_one_is_refused_with_line_and_cause)
+{
+    static const char *const cases[][2] = {
+        {"cache: {}", "unknown config key 'cache'; did you mean 'caches'?"},
+        {"caches: {l2: {wais: 4}}", "unknown caches.l2 key 'wais'; did you mean 'ways'?"},
+        {"channels: 4", "did you mean 'dram.channels'?"},
+        {"caches: {color: {hit_rate: 90}}",
+         "caches.color.hit_rate: 90 is above the limit of 1; for a percentage"},
+        {"caches: {color: {hit_rate: 0,9}}", "the comma in '0,9'"},
+        {"caches: {l2: {size: 0}, l2.size: 0}", "duplicate key 'caches.l2.size'"},
+        {"caches: {l2: {size: 1000, ways: 16}}", "caches.l2: "},
+        {"caches: {l2: 2MiB}", "expected a map"},
+        {"model: [imr]", "expected one value"},
+        {"model: tbdr", "did you mean 'tbr'?"},
+        {"extends: mobil", "did you mean 'mobile'?"},
+        {"extends: c.yaml", "circle"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autofree char *text = g_strdup_printf("gpumem_config: 1\n%s\n", cases[i][0]);
+        struct gm_config config;
+        g_autoptr(GError) error = NULL;
+        cr_assert_not(gm_config_load(&config, scratch_file("c.yaml", text), &error), "%s", text);
+        cr_assert(strstr(error->message, "c.yaml:2: ") && strstr(error->message, cases[i][1]), "%s",
+                  error->message);
+    }
+}
+
+Test(config_file, every_preset_loads_back_from_its_text)
+{
+    for (uint32_t i = 0; gm_preset_name(i); i++) {
+        struct gm_config preset = load(gm_preset_name(i)), copy;
+        g_autofree char *text = gm_config_file_text(&preset);
+        cr_assert(gm_config_parse(&copy, preset.name, text, strlen(text), NULL));
+        cr_assert_arr_eq(&copy, &preset, sizeof copy, "%s", preset.name);
+    }
+}
+
+Test(config_file, configs_agree_on_what_neither_uses)
+{
+    struct gm_config imr = make_config("mobile model=imr"),
+                     tiles = make_config("mobile model=imr tile.memory=1MiB");
+    struct gm_config cache = make_config("mobile model=imr caches.l2.size=1MiB");
+    cr_assert(gm_config_agree(&imr, &tiles, GM_STAGE_PIPELINE));
+    cr_assert(gm_config_agree(&imr, &cache, GM_STAGE_UNITS));
+    cr_assert_not(gm_config_agree(&imr, &cache, GM_STAGE_SHARED));
+    cr_assert(gm_config_uses(&imr, gm_setting_find("caches.l3.size", NULL)));
+    cr_assert_not(gm_config_uses(&imr, gm_setting_find("caches.l3.ways", NULL)));
+}
