@@ -5,6 +5,7 @@
 #ifndef GM_TRACE_EFFECTS_H
 #define GM_TRACE_EFFECTS_H
 
+#include "sim/trace/attachments.h"
 #include "sim/trace/box.h"
 #include "sim/trace/coverage.h"
 #include "sim/trace/uses.h"
@@ -46,23 +47,5 @@ static inline bool gm_effect_changes(const struct gm_effect *effect)
 {
     return effect->kind == GM_EFFECT_WRITE || effect->kind == GM_EFFECT_DISCARD;
 }
-
-/* Slots number a pass's attachments: its colours, then GM_DEPTH_SLOT. NULL where there is none. */
-#define GM_DEPTH_SLOT GM_MAX_COLORS
-struct gm_attachment *gm_pass_attachment(const struct gm_pass *pass, uint32_t slot);
-
-/* The parts of an attachment that have actions of their own, each as its channels: colour, or depth and
- * stencil. */
-struct gm_aspect {
-    uint32_t channels;
-    enum gm_load *load;
-    enum gm_store *store;
-};
-
-uint32_t gm_attachment_aspects(const struct gm_trace *trace, const struct gm_attachment *attachment,
-                               struct gm_aspect aspects[2]);
-
-/* The resource that owns the memory: the end of its chain of aliases. */
-uint32_t gm_alias_root(const struct gm_trace *trace, uint32_t resource);
 
 #endif

@@ -110,6 +110,30 @@ Test(random_advice, dcr_keeps_every_output)
     cr_assert(g_hash_table_contains(rules, "needless_store"));
 }
 
+Test(random_advice, accepted_trade_offs_leave_a_sound_trace)
+{
+    omp_set_num_threads(1);
+    g_autoptr(GPtrArray) rules = g_ptr_array_new_null_terminated(0, NULL, true);
+    while (gm_rule_name(rules->len))
+        g_ptr_array_add(rules, (char *)gm_rule_name(rules->len));
+    const struct gm_advice_options options = {.accepted = (const char *const *)rules->pdata};
+    struct gm_config config = make_config("ideal model=tbr");
+    const char *path = scratch_path("mended.yaml");
+    for (uint32_t seed = 0; seed < frame_count(60); seed++) {
+        g_autofree char *text = random_trace_text(seed, true);
+        struct gm_trace *trace = parse(text);
+        trace->captured = seed % 2;
+        struct gm_advice *advice = gm_advise(trace, &config, &options, NULL);
+        g_autofree char *mended_text = written(advice->mended, path);
+        struct gm_trace *mended = parse(mended_text);
+        g_autoptr(GArray) hazards = gm_find_hazards(mended);
+        cr_assert_leq(hazards->len, advice->hazards->len, "seed %u", seed);
+        gm_trace_free(mended);
+        gm_advice_free(advice);
+        gm_trace_free(trace);
+    }
+}
+
 /* Without depth tests all coverage is known, so no undefined output may go unreported. */
 Test(random_advice, every_undefined_output_is_a_hazard)
 {
