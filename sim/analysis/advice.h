@@ -50,7 +50,7 @@ struct gm_advice {
     const struct gm_trace *mended;
     struct gm_result *before, *after; /* full replays; the same one if nothing was applied */
     struct gm_study *study;           /* owns `mended` */
-GPtrArray *lenders; /* earlier studies that it borrows from */
+    GPtrArray *lenders;               /* earlier studies that it borrows from */
 };
 
 /* The advice borrows from the trace. */

@@ -7,13 +7,14 @@ struct survey {
     const struct gm_study *study;
     const struct gm_result *result;
     GHashTable *too_large;
-    uint32_t *rows;        /* for each command: its row in the result, or GM_NONE if it shares an earlier one's */
+    uint32_t *rows; /* for each command: its row in the result, or GM_NONE if it shares an earlier one's */
     uint32_t *row_traffic; /* for each row: where its traffic starts */
     GHashTable *pairs;     /* from two names to their boundary's index, plus one */
     GArray *boundaries;
 };
 
-static double cause_bytes(const struct survey *survey, uint32_t command, uint32_t resource, enum gm_cause cause)
+static double cause_bytes(const struct survey *survey, uint32_t command, uint32_t resource,
+                          enum gm_cause cause)
 {
     uint32_t row = survey->rows[command];
     const struct gm_result *result = survey->result;
@@ -28,7 +29,8 @@ static double cause_bytes(const struct survey *survey, uint32_t command, uint32_
 static bool reloads(const struct gm_study *study, uint32_t first, uint32_t second, double *bytes,
                     const struct survey *survey)
 {
-    const struct gm_pass *earlier = &study->trace->commands[first].pass, *later = &study->trace->commands[second].pass;
+    const struct gm_pass *earlier = &study->trace->commands[first].pass,
+                         *later = &study->trace->commands[second].pass;
     bool any = false;
     for (uint32_t slot = 0; slot <= GM_DEPTH_SLOT; slot++) {
         const struct gm_attachment *attachment = gm_pass_attachment(later, slot);
@@ -37,8 +39,9 @@ static bool reloads(const struct gm_study *study, uint32_t first, uint32_t secon
             (attachment->load != GM_LOAD_LOAD && attachment->stencil_load != GM_LOAD_LOAD))
             continue;
         uint32_t between = first + 1;
-        while (between < second && (study->trace->commands[between].kind != GM_COMMAND_PASS ||
-                                    gm_slot_of(&study->trace->commands[between].pass, attachment->view) == GM_NONE))
+        while (between < second &&
+               (study->trace->commands[between].kind != GM_COMMAND_PASS ||
+                gm_slot_of(&study->trace->commands[between].pass, attachment->view) == GM_NONE))
             between++;
         if (between < second)
             continue;
@@ -53,7 +56,8 @@ static const char *reason_for(const struct survey *survey, const struct gm_bound
                               const struct gm_merge_verdict *verdict)
 {
     if (verdict->obstacle)
-        return boundary->resource ? gm_words("%s '%s'", verdict->obstacle, boundary->resource) : verdict->obstacle;
+        return boundary->resource ? gm_words("%s '%s'", verdict->obstacle, boundary->resource)
+                                  : verdict->obstacle;
     if (verdict->guesses)
         return gm_words("it is not known that the second samples '%s' only at its own pixel",
                         survey->study->trace->resources[verdict->shared].name);
@@ -68,7 +72,8 @@ static void add(struct survey *survey, struct gm_boundary boundary, struct gm_me
     char *pair = g_strdup_printf("%zu %s%s", strlen(boundary.first), boundary.first, boundary.second);
     size_t known = GPOINTER_TO_SIZE(g_hash_table_lookup(survey->pairs, pair));
     if (known) {
-        g_array_index(survey->boundaries, struct gm_boundary, known - 1).round_trip_bytes += boundary.round_trip_bytes;
+        g_array_index(survey->boundaries, struct gm_boundary, known - 1).round_trip_bytes +=
+            boundary.round_trip_bytes;
         g_free(pair);
         return;
     }
@@ -85,9 +90,11 @@ static void survey_pass(struct survey *survey, uint32_t first)
     const struct gm_frame *frame = &trace->frames[survey->study->frames[first]];
     struct gm_merger *merger = gm_merger_new(survey->study, first);
     bool neighbour = true;
-    for (uint32_t i = first + 1; i < frame->first_command + frame->command_count && i - first <= GM_MERGE_WINDOW; i++) {
+    for (uint32_t i = first + 1;
+         i < frame->first_command + frame->command_count && i - first <= GM_MERGE_WINDOW; i++) {
         if (trace->commands[i].kind == GM_COMMAND_PASS) {
-            struct gm_boundary boundary = {.first = trace->commands[first].name, .second = trace->commands[i].name};
+            struct gm_boundary boundary = {.first = trace->commands[first].name,
+                                           .second = trace->commands[i].name};
             if (reloads(survey->study, first, i, &boundary.round_trip_bytes, survey) || neighbour)
                 add(survey, boundary, gm_merger_judge(merger, i));
             neighbour = false;
@@ -97,7 +104,8 @@ static void survey_pass(struct survey *survey, uint32_t first)
     gm_merger_free(merger);
 }
 
-GArray *gm_find_boundaries(const struct gm_study *study, const struct gm_result *result, GHashTable *too_large)
+GArray *gm_find_boundaries(const struct gm_study *study, const struct gm_result *result,
+                           GHashTable *too_large)
 {
     const struct gm_trace *trace = study->trace;
     g_autofree uint32_t *rows = g_new(uint32_t, trace->command_count);
@@ -109,7 +117,12 @@ GArray *gm_find_boundaries(const struct gm_study *study, const struct gm_result 
         rows[result->passes[row].command] = row;
     for (uint32_t i = result->traffic_count; i-- > 0;)
         row_traffic[result->traffic[i].pass] = i;
-    struct survey survey = {study, result, too_large, rows, row_traffic, pairs,
+    struct survey survey = {study,
+                            result,
+                            too_large,
+                            rows,
+                            row_traffic,
+                            pairs,
                             g_array_new(false, false, sizeof(struct gm_boundary))};
     for (uint32_t i = 0; i < trace->command_count; i++)
         if (trace->commands[i].kind == GM_COMMAND_PASS && rows[i] != GM_NONE)

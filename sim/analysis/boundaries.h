@@ -7,6 +7,7 @@
 
 /* An array of struct gm_boundary, with each pair of names once. `result` is a replay of the study, and
  * `too_large` holds the names of the passes whose merge did not fit on chip. */
-GArray *gm_find_boundaries(const struct gm_study *study, const struct gm_result *result, GHashTable *too_large);
+GArray *gm_find_boundaries(const struct gm_study *study, const struct gm_result *result,
+                           GHashTable *too_large);
 
 #endif

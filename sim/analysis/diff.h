@@ -16,8 +16,8 @@ struct gm_change {
     double ns[2]; /* only of rows by pass alone */
 };
 
-/* An array of struct gm_change, with the largest change in bytes first. Rows that did not change are left out.
- * Passes of one name count as one. */
+/* An array of struct gm_change, with the largest change in bytes first. Rows that did not change are left
+ * out. Passes of one name count as one. */
 GArray *gm_diff(const struct gm_result *const results[2], uint32_t keys);
 
 #endif

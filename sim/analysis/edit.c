@@ -65,7 +65,8 @@ static void take_out(struct gm_pass *pass, uint32_t slot)
     if (slot == GM_DEPTH_SLOT)
         pass->depth = gm_default_attachment(GM_NONE);
     else
-        memmove(&pass->colors[slot], &pass->colors[slot + 1], (--pass->color_count - slot) * sizeof *pass->colors);
+        memmove(&pass->colors[slot], &pass->colors[slot + 1],
+                (--pass->color_count - slot) * sizeof *pass->colors);
 }
 
 bool gm_can_detach(const struct gm_trace *trace, const struct gm_pass *pass, uint32_t slot)
@@ -73,8 +74,8 @@ bool gm_can_detach(const struct gm_trace *trace, const struct gm_pass *pass, uin
     struct gm_pass rest = *pass;
     take_out(&rest, slot);
     gm_pass_measure(trace, &rest);
-    return rest.width_px == pass->width_px && rest.height_px == pass->height_px && rest.layers == pass->layers &&
-           rest.samples == pass->samples;
+    return rest.width_px == pass->width_px && rest.height_px == pass->height_px &&
+           rest.layers == pass->layers && rest.samples == pass->samples;
 }
 
 void gm_edit_detach(struct gm_edit *edit, uint32_t command, uint32_t slot)
@@ -211,7 +212,8 @@ static void settle(struct gm_edit *edit, const GArray *origins)
         gm_liveness_new(effects, edit->study->hazards, open ? GM_HORIZON_OPEN : GM_HORIZON_LOOP);
     for (uint32_t i = 0; i < edit->after->command_count; i++) {
         bool *touched = &edit->commands[g_array_index(origins, uint32_t, i)].touched, stores_too = *touched;
-        for (uint32_t slot = 0; edit->after->commands[i].kind == GM_COMMAND_PASS && slot <= GM_DEPTH_SLOT; slot++) {
+        for (uint32_t slot = 0; edit->after->commands[i].kind == GM_COMMAND_PASS && slot <= GM_DEPTH_SLOT;
+             slot++) {
             struct gm_attachment *attachment = gm_pass_attachment(&edit->after->commands[i].pass, slot);
             if (attachment && edit->settling[attachment->view.resource])
                 *touched |= settle_attachment(liveness, i, attachment, stores_too);
@@ -226,7 +228,8 @@ static void align_absent_aspects(const struct gm_trace *trace, struct gm_pass *p
 {
     for (uint32_t slot = 0; slot <= GM_DEPTH_SLOT; slot++) {
         struct gm_attachment *attachment = gm_pass_attachment(pass, slot);
-        const struct gm_format *format = attachment ? trace->resources[attachment->view.resource].format : NULL;
+        const struct gm_format *format =
+            attachment ? trace->resources[attachment->view.resource].format : NULL;
         if (format && !format->stencil_bits) {
             attachment->stencil_load = attachment->load;
             attachment->stencil_store = attachment->store;

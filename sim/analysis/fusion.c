@@ -128,7 +128,8 @@ void gm_fuse(struct gm_edit *edit, const GArray *members)
 
 static bool joins(const struct gm_merge_verdict *verdict, const struct gm_fusion *fusion, bool by_fetch)
 {
-    return !verdict->obstacle && verdict->fetches == by_fetch && (fusion->members->len == 1 || !verdict->widens);
+    return !verdict->obstacle && verdict->fetches == by_fetch &&
+           (fusion->members->len == 1 || !verdict->widens);
 }
 
 bool gm_merge_into(struct gm_edit *edit, uint32_t first_pass, bool by_fetch, struct gm_fusion *fusion)

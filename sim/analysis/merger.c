@@ -48,7 +48,8 @@ static void mark(struct gm_merger *merger, const struct gm_effect *effect, enum 
 {
     struct gm_box_set *sets = g_hash_table_lookup(merger->marks, memory_of(merger, effect));
     if (!sets)
-        g_hash_table_insert(merger->marks, memory_of(merger, effect), sets = g_new0(struct gm_box_set, MARK_COUNT));
+        g_hash_table_insert(merger->marks, memory_of(merger, effect),
+                            sets = g_new0(struct gm_box_set, MARK_COUNT));
     struct gm_box box = box_of(merger, effect);
     /* A tile holds all the channels of an attachment, and they are loaded and stored together. */
     if (mark == ATTACHED)
@@ -125,7 +126,8 @@ bool gm_merger_pass_over(struct gm_merger *merger, uint32_t index)
     bool held = readback && merger->holds_readback;
     for (uint32_t i = span.first; i < span.end && !held; i++)
         held = must_follow_held(merger, &effects->items[i]) ||
-               meets(merger, &effects->items[i], gm_effect_changes(&effects->items[i]) ? GROUP_TOUCHES : GROUP_WRITES);
+               meets(merger, &effects->items[i],
+                     gm_effect_changes(&effects->items[i]) ? GROUP_TOUCHES : GROUP_WRITES);
     for (uint32_t i = span.first; i < span.end && held; i++)
         mark(merger, &effects->items[i], gm_effect_changes(&effects->items[i]) ? HELD_WRITTEN : HELD_READ);
     merger->holds_readback |= held && readback;
@@ -135,7 +137,8 @@ bool gm_merger_pass_over(struct gm_merger *merger, uint32_t index)
 uint32_t gm_slot_read_by(const struct gm_pass *pass, const struct gm_binding *binding)
 {
     uint32_t mip = binding->mip == GM_ALL ? binding->first_mip : binding->mip;
-    return gm_slot_of(pass, (struct gm_view){binding->resource, mip, binding->layer == GM_ALL ? 0 : binding->layer, 1});
+    return gm_slot_of(
+        pass, (struct gm_view){binding->resource, mip, binding->layer == GM_ALL ? 0 : binding->layer, 1});
 }
 
 static bool refuse(struct gm_merge_verdict *verdict, const char *obstacle, uint32_t resource)
@@ -145,9 +148,11 @@ static bool refuse(struct gm_merge_verdict *verdict, const char *obstacle, uint3
     return false;
 }
 
-static bool judge_shape(const struct gm_pass *group, const struct gm_pass *pass, struct gm_merge_verdict *verdict)
+static bool judge_shape(const struct gm_pass *group, const struct gm_pass *pass,
+                        struct gm_merge_verdict *verdict)
 {
-    if (group->width_px != pass->width_px || group->height_px != pass->height_px || group->layers != pass->layers)
+    if (group->width_px != pass->width_px || group->height_px != pass->height_px ||
+        group->layers != pass->layers)
         return refuse(verdict, "their sizes differ", GM_NONE);
     if (group->samples != pass->samples)
         return refuse(verdict, "their sample counts differ", GM_NONE);
@@ -173,7 +178,8 @@ static bool judge_shared(const struct gm_merger *merger, uint32_t command, const
     return true;
 }
 
-static bool judge_attachments(const struct gm_merger *merger, uint32_t command, struct gm_merge_verdict *verdict)
+static bool judge_attachments(const struct gm_merger *merger, uint32_t command,
+                              struct gm_merge_verdict *verdict)
 {
     const struct gm_pass *pass = &merger->study->trace->commands[command].pass;
     uint32_t colors = merger->group.color_count;
@@ -186,7 +192,8 @@ static bool judge_attachments(const struct gm_merger *merger, uint32_t command, 
         colors += old == GM_NONE && slot != GM_DEPTH_SLOT;
         if (old != GM_NONE && verdict->shared == GM_NONE)
             verdict->shared = attachment->view.resource;
-        if (old != GM_NONE && !judge_shared(merger, command, gm_pass_attachment(&merger->group, old), attachment, verdict))
+        if (old != GM_NONE &&
+            !judge_shared(merger, command, gm_pass_attachment(&merger->group, old), attachment, verdict))
             return false;
         for (uint32_t other = 0; old == GM_NONE && other <= GM_DEPTH_SLOT; other++) {
             const struct gm_attachment *rival = gm_pass_attachment(&merger->group, other);
@@ -194,10 +201,12 @@ static bool judge_attachments(const struct gm_merger *merger, uint32_t command, 
                 return refuse(verdict, "they draw to different mips or layers of", attachment->view.resource);
         }
     }
-    return colors <= GM_MAX_COLORS || refuse(verdict, "together they have too many colour attachments", GM_NONE);
+    return colors <= GM_MAX_COLORS ||
+           refuse(verdict, "together they have too many colour attachments", GM_NONE);
 }
 
-static bool judge_fetch(const struct gm_merger *merger, const struct gm_effect *read, struct gm_merge_verdict *verdict)
+static bool judge_fetch(const struct gm_merger *merger, const struct gm_effect *read,
+                        struct gm_merge_verdict *verdict)
 {
     const struct gm_study *study = merger->study;
     const struct gm_pass *pass = &study->trace->commands[read->command].pass;
@@ -210,10 +219,11 @@ static bool judge_fetch(const struct gm_merger *merger, const struct gm_effect *
     const struct gm_resource *image = &study->trace->resources[view.resource];
     bool known = binding->at == GM_AT_PIXEL && !binding->estimated;
     bool likely = binding->at == GM_AT_PIXEL || (study->trace->captured && binding->at == GM_AT_SCREEN);
-    if (!likely || !gm_box_contains(&area, &read->box) || (!known && (image->width_px != pass->width_px ||
-                                                                      image->height_px != pass->height_px)))
+    if (!likely || !gm_box_contains(&area, &read->box) ||
+        (!known && (image->width_px != pass->width_px || image->height_px != pass->height_px)))
         return refuse(verdict, "the second may read more than its own pixel of", read->resource);
-    if (gm_slot_of(pass, view) != GM_NONE && gm_study_drawn_channels(study, read->command, view, BIT(GM_EFFECT_WRITE)))
+    if (gm_slot_of(pass, view) != GM_NONE &&
+        gm_study_drawn_channels(study, read->command, view, BIT(GM_EFFECT_WRITE)))
         return refuse(verdict, "the second both samples and draws to", read->resource);
     verdict->fetches = true;
     verdict->guesses |= !known;
@@ -236,15 +246,18 @@ static bool repeats_resolve(const struct gm_merger *merger, const struct gm_effe
     return true;
 }
 
-static bool judge_effect(const struct gm_merger *merger, const struct gm_effect *effect, struct gm_merge_verdict *verdict)
+static bool judge_effect(const struct gm_merger *merger, const struct gm_effect *effect,
+                         struct gm_merge_verdict *verdict)
 {
     uint32_t resource = effect->resource;
     bool changes = gm_effect_changes(effect);
     if (must_follow_held(merger, effect))
-        return refuse(verdict, "a command between them must follow the first and precede the second, for", resource);
+        return refuse(verdict, "a command between them must follow the first and precede the second, for",
+                      resource);
     if (meets(merger, effect, BIT(STORED)))
         return refuse(verdict, "the second uses what the shaders of the first write to", resource);
-    if (meets(merger, effect, BIT(RESOLVED)) && !(effect->role == GM_ROLE_RESOLVE_TARGET && repeats_resolve(merger, effect)))
+    if (meets(merger, effect, BIT(RESOLVED)) &&
+        !(effect->role == GM_ROLE_RESOLVE_TARGET && repeats_resolve(merger, effect)))
         return refuse(verdict, "the second uses what the first resolves to", resource);
     bool newly_attached = effect->role == GM_ROLE_ATTACHMENT && !gm_attaches(&merger->group, resource);
     if ((changes || newly_attached) && meets(merger, effect, BIT(SAMPLED)))

@@ -8,12 +8,13 @@
 #include "sim/analysis/study.h"
 
 struct gm_merge_verdict {
-    const char *obstacle; /* a phrase about "the second" pass, to be followed by `resource`; NULL if it can join */
-    uint32_t resource;    /* or GM_NONE */
-    uint32_t shared;      /* a resource that both attach or that is fetched, or GM_NONE */
-    bool fetches;         /* it samples attachments of the group, each at its own pixel */
-    bool guesses;         /* that is not known for all of them */
-    bool widens;          /* it brings new attachments */
+    const char
+        *obstacle; /* a phrase about "the second" pass, to be followed by `resource`; NULL if it can join */
+    uint32_t resource; /* or GM_NONE */
+    uint32_t shared;   /* a resource that both attach or that is fetched, or GM_NONE */
+    bool fetches;      /* it samples attachments of the group, each at its own pixel */
+    bool guesses;      /* that is not known for all of them */
+    bool widens;       /* it brings new attachments */
 };
 
 struct gm_merger;

@@ -28,32 +28,32 @@ struct gm_rule {
 };
 
 /* In the order in which they are tried: what removes work comes before what makes it cheaper. */
-#define GM_RULES(X)          \
-    X(unused_output)         \
-    X(redundant_copy)        \
-    X(separate_clear)        \
-    X(clear_by_draw)         \
-    X(separate_resolve)      \
-    X(copy_then_load)        \
-    X(unused_attachment)     \
-    X(needless_load)         \
-    X(needless_clear)        \
-    X(merge_passes)          \
-    X(needless_store)        \
-    X(merge_by_fetch)        \
-    X(compression_flag)      \
-    X(compression_access)    \
-    X(memoryless)            \
-    X(aliasing)              \
-    X(smaller_format)        \
-    X(half_resolution)       \
-    X(quarter_resolution)    \
-    X(pass_as_compute)       \
-    X(fewer_samples)         \
-    X(shadow_atlas)          \
-    X(front_to_back)         \
-    X(depth_prepass)         \
-    X(async_readback)        \
+#define GM_RULES(X)       \
+    X(unused_output)      \
+    X(redundant_copy)     \
+    X(separate_clear)     \
+    X(clear_by_draw)      \
+    X(separate_resolve)   \
+    X(copy_then_load)     \
+    X(unused_attachment)  \
+    X(needless_load)      \
+    X(needless_clear)     \
+    X(merge_passes)       \
+    X(needless_store)     \
+    X(merge_by_fetch)     \
+    X(compression_flag)   \
+    X(compression_access) \
+    X(memoryless)         \
+    X(aliasing)           \
+    X(smaller_format)     \
+    X(half_resolution)    \
+    X(quarter_resolution) \
+    X(pass_as_compute)    \
+    X(fewer_samples)      \
+    X(shadow_atlas)       \
+    X(front_to_back)      \
+    X(depth_prepass)      \
+    X(async_readback)     \
     X(ring_size)
 
 #define GM_DECLARE_RULE(name) extern const struct gm_rule gm_rule_##name;

@@ -112,9 +112,10 @@ static bool meets(const struct gm_study *study, uint32_t command, uint32_t resou
     struct gm_span span = study->effects->commands[command];
     for (const struct gm_effect *effect = &study->effects->items[span.first];
          effect < &study->effects->items[span.end]; effect++) {
-        if (effect->resource == resource ? gm_boxes_overlap(&effect->box, box)
-                                         : study->aliased[resource] && gm_alias_root(study->trace, resource) ==
-                                                                           gm_alias_root(study->trace, effect->resource))
+        if (effect->resource == resource
+                ? gm_boxes_overlap(&effect->box, box)
+                : study->aliased[resource] &&
+                      gm_alias_root(study->trace, resource) == gm_alias_root(study->trace, effect->resource))
             return true;
     }
     return false;

@@ -8,9 +8,9 @@ struct gm_study {
     struct gm_trace *trace;
     struct gm_effects *effects;
     GArray *hazards;
-    bool open_ended;                    /* the trace does not show all the readers of its resources */
+    bool open_ended;                     /* the trace does not show all the readers of its resources */
     struct gm_liveness *proved, *looped; /* with and without those readers; the same one if there are none */
-    uint32_t *frames;                   /* for each command */
+    uint32_t *frames;                    /* for each command */
     uint64_t *stamps;  /* for each command: equal in two versions only if no edit has touched it in between */
     GPtrArray *users;  /* for each resource: a GArray of the commands that mention it, in order, or NULL */
     GHashTable *names; /* from a name to a GArray of the commands that have it */

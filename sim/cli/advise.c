@@ -10,11 +10,14 @@ static char *apply_path, *api_name, **requests;
 static gboolean lossless_only, all;
 
 static const GOptionEntry options[] = {
-    {"apply", 0, 0, G_OPTION_ARG_FILENAME, &apply_path, "Write the trace with the lossless findings applied", "OUT.yaml"},
+    {"apply", 0, 0, G_OPTION_ARG_FILENAME, &apply_path, "Write the trace with the lossless findings applied",
+     "OUT.yaml"},
     {"accept", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &requests,
      "Also apply a rule's other findings, or those on one pass or resource (repeatable)", "RULE[:NAME]"},
-    {"api", 0, 0, G_OPTION_ARG_STRING, &api_name, "Give fixes in the terms of vulkan, metal, gles or unity", "API"},
-    {"lossless", 0, 0, G_OPTION_ARG_NONE, &lossless_only, "Look only for lossless findings, which is quicker", NULL},
+    {"api", 0, 0, G_OPTION_ARG_STRING, &api_name, "Give fixes in the terms of vulkan, metal, gles or unity",
+     "API"},
+    {"lossless", 0, 0, G_OPTION_ARG_NONE, &lossless_only, "Look only for lossless findings, which is quicker",
+     NULL},
     {"all", 0, 0, G_OPTION_ARG_NONE, &all, "Show every finding and pair of passes", NULL},
     {0},
 };
@@ -65,7 +68,8 @@ static bool print(const struct gm_cli *cli, const struct gm_advice_report *repor
 static enum gm_exit advise(struct gm_cli *cli, GError **error)
 {
     int api = api_name ? gm_cli_choose("--api", api_name, gm_api_names, error) : GM_API_COUNT;
-    const struct gm_trace *trace = api >= 0 && check_requests(error) ? gm_cli_read_trace(cli, cli->operands[0], error) : NULL;
+    const struct gm_trace *trace =
+        api >= 0 && check_requests(error) ? gm_cli_read_trace(cli, cli->operands[0], error) : NULL;
     if (!trace || (apply_path && !gm_cli_may_write(apply_path, error)))
         return GM_EXIT_BAD_INPUT;
     gm_cli_warn_unused(cli->set, cli->configs, 1);
@@ -76,7 +80,8 @@ static enum gm_exit advise(struct gm_cli *cli, GError **error)
         return GM_EXIT_BAD_INPUT;
     warn_of_idle_requests(advice);
     struct gm_advice_report report = {advice, (enum gm_api)api, all ? UINT32_MAX : DEFAULT_ROWS};
-    bool done = (!apply_path || gm_trace_write(advice->mended, apply_path, error)) && print(cli, &report, error);
+    bool done =
+        (!apply_path || gm_trace_write(advice->mended, apply_path, error)) && print(cli, &report, error);
     gm_advice_free(advice);
     return done ? GM_EXIT_DONE : GM_EXIT_BAD_INPUT;
 }
@@ -85,8 +90,9 @@ const struct gm_cli_command gm_advise_command = {
     .name = "advise",
     .operands = "TRACE",
     .summary = "Waste, ranked by what a replay shows each fix to save",
-    .description = "Each finding is a rewrite of the trace, replayed on the device. Lossless ones change nothing that "
-                   "is presented, read back or kept; the others say what they assume, and only --accept applies them.",
+    .description =
+        "Each finding is a rewrite of the trace, replayed on the device. Lossless ones change nothing that "
+        "is presented, read back or kept; the others say what they assume, and only --accept applies them.",
     .examples = "gpumem advise traces/gbuffer-split.yaml --api vulkan\n"
                 "gpumem advise traces/blur.yaml --apply mended.yaml\n"
                 "gpumem advise traces/blur.yaml --accept half_resolution:temp --apply smaller.yaml",

@@ -47,8 +47,9 @@ static enum gm_exit diff(struct gm_cli *cli, GError **error)
         replayed = gm_replay(traces[side], cli->configs, 1, &cli->replay, &results[side], error);
         report.results[side] = results[side];
     }
-    enum gm_exit status = replayed && print(cli, &report, error) ? gm_cli_judge_budgets(cli, results[GM_NEW], results[GM_OLD])
-                                                                 : GM_EXIT_BAD_INPUT;
+    enum gm_exit status = replayed && print(cli, &report, error)
+                              ? gm_cli_judge_budgets(cli, results[GM_NEW], results[GM_OLD])
+                              : GM_EXIT_BAD_INPUT;
     for (int side = GM_OLD; side <= GM_NEW; side++)
         g_clear_pointer(&results[side], gm_result_free);
     return status;
@@ -60,8 +61,9 @@ const struct gm_cli_command gm_diff_command = {
     .summary = "Two traces on one device: what changed, by pass, resource and cause",
     .description = "Passes and resources are matched by name. --budget KEY=LIMIT caps a figure of NEW, and "
                    "KEY=+LIMIT or KEY=+N% caps its growth over OLD.",
-    .examples = "gpumem diff traces/gbuffer-split.yaml traces/gbuffer-merged.yaml\n"
-                "gpumem diff traces/gbuffer-split.yaml traces/gbuffer-merged.yaml --budget dram.total_bytes=+2%",
+    .examples =
+        "gpumem diff traces/gbuffer-split.yaml traces/gbuffer-merged.yaml\n"
+        "gpumem diff traces/gbuffer-split.yaml traces/gbuffer-merged.yaml --budget dram.total_bytes=+2%",
     .min_operands = 2,
     .max_operands = 2,
     .takes = GM_CLI_DEVICE | GM_CLI_REPORT | GM_CLI_HTML | GM_CLI_FRAMES | GM_CLI_RESOLUTION | GM_CLI_BUDGET,

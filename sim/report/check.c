@@ -43,7 +43,8 @@ static void note_attachments(struct users *users, const struct gm_effects *effec
 static struct users find_users(const struct gm_trace *trace)
 {
     struct users users = {g_malloc0_n(trace->resource_count, sizeof *users.lists),
-                          g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL), trace->resource_count, NULL};
+                          g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL), trace->resource_count,
+                          NULL};
     for (uint32_t i = 0; i < 2 * users.count; i++)
         users.lists[i / 2][i % 2] = g_ptr_array_new();
     struct gm_effects *effects = gm_effects_new(trace);
@@ -91,7 +92,8 @@ static void add_size(struct gm_table *table, const struct gm_resource *resource)
     gm_table_text(table, text->str);
 }
 
-static struct gm_table *resource_table(const struct gm_trace *trace, const GArray *hazards, const struct users *users, bool brief)
+static struct gm_table *resource_table(const struct gm_trace *trace, const GArray *hazards,
+                                       const struct users *users, bool brief)
 {
     g_autofree uint32_t *hazard_counts = g_new0(uint32_t, trace->resource_count);
     for (guint i = 0; i < hazards->len; i++)
@@ -139,8 +141,9 @@ json_t *gm_hazards_json(const struct gm_trace *trace, const GArray *hazards)
         const struct gm_hazard *hazard = &g_array_index(hazards, struct gm_hazard, i);
         json_array_append_new(list, json_pack("{sssosososiso}", "kind", hazard->kind, "resource",
                                               gm_json_text(trace->resources[hazard->resource].name), "cause",
-                                              command_json(trace, hazard->cause), "command", command_json(trace, hazard->victim),
-                                              "line", hazard->where.line, "message", gm_json_text(hazard->message)));
+                                              command_json(trace, hazard->cause), "command",
+                                              command_json(trace, hazard->victim), "line", hazard->where.line,
+                                              "message", gm_json_text(hazard->message)));
     }
     return list;
 }
@@ -161,14 +164,17 @@ json_t *gm_check_json(const struct gm_trace *trace, const GArray *hazards)
     for (uint32_t i = 0; i < trace->resource_count; i++) {
         const struct gm_resource *resource = &trace->resources[i];
         json_object_update_new(json_array_get(resources, i),
-                               json_pack("{sosososisisisb}", "writers", names_json(users.lists[i][WRITERS]), "readers",
-                                         names_json(users.lists[i][READERS]), "size",
-                                         resource->format ? json_pack("[ii]", resource->width_px, resource->height_px) : json_null(),
-                                         "samples", resource->samples, "mips", resource->mips, "layers", resource->layers,
-                                         "memoryless", resource->memoryless));
+                               json_pack("{sosososisisisb}", "writers", names_json(users.lists[i][WRITERS]),
+                                         "readers", names_json(users.lists[i][READERS]), "size",
+                                         resource->format
+                                             ? json_pack("[ii]", resource->width_px, resource->height_px)
+                                             : json_null(),
+                                         "samples", resource->samples, "mips", resource->mips, "layers",
+                                         resource->layers, "memoryless", resource->memoryless));
     }
     clear_users(&users);
-    return json_pack("{sososo}", "trace", gm_json_text(trace->path), "resources", resources, "hazards", gm_hazards_json(trace, hazards));
+    return json_pack("{sososo}", "trace", gm_json_text(trace->path), "resources", resources, "hazards",
+                     gm_hazards_json(trace, hazards));
 }
 
 void gm_check_print(const struct gm_trace *trace, const GArray *hazards, bool all, FILE *out)

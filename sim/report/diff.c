@@ -24,8 +24,9 @@ static const struct total {
     enum gm_stat stat;
     const char *title;
 } totals[] = {
-    {GM_STAT_TOTAL_BYTES, "DRAM traffic"}, {GM_STAT_READ_BYTES, "  read"},    {GM_STAT_WRITE_BYTES, "  written"},
-    {GM_STAT_FRAME_NS, "frame time"},      {GM_STAT_STALL_NS, "stall time"}, {GM_STAT_FOOTPRINT_BYTES, "memory"},
+    {GM_STAT_TOTAL_BYTES, "DRAM traffic"}, {GM_STAT_READ_BYTES, "  read"},
+    {GM_STAT_WRITE_BYTES, "  written"},    {GM_STAT_FRAME_NS, "frame time"},
+    {GM_STAT_STALL_NS, "stall time"},      {GM_STAT_FOOTPRINT_BYTES, "memory"},
 };
 
 static double stat_change(const struct gm_diff_report *report, enum gm_stat stat)
@@ -76,7 +77,9 @@ static struct gm_table *changes_table(const GArray *changes, uint32_t keys, uint
         gm_table_number(table, change->bytes[GM_NEW] - change->bytes[GM_OLD]);
         if (keys == GM_BY_PASS)
             gm_table_number(table, change->ns[GM_NEW] - change->ns[GM_OLD]);
-        gm_table_text(table, !change->present[GM_OLD] ? "added" : change->present[GM_NEW] ? "changed" : "removed");
+        gm_table_text(table, !change->present[GM_OLD]  ? "added"
+                             : change->present[GM_NEW] ? "changed"
+                                                       : "removed");
     }
     return table;
 }
@@ -91,26 +94,30 @@ static char *verdict(const struct gm_diff_report *report)
 {
     double change = stat_change(report, GM_STAT_TOTAL_BYTES);
     g_autoptr(GArray) changes = gm_diff(report->results, GM_BY_PASS | GM_BY_CAUSE);
-    GString *text = g_string_new(change == 0 ? "Traffic is the same" : change > 0 ? "Traffic rose" : "Traffic fell");
+    GString *text = g_string_new(change == 0  ? "Traffic is the same"
+                                 : change > 0 ? "Traffic rose"
+                                              : "Traffic fell");
     if (change != 0)
-        g_string_append_printf(text, " by %s a frame (%s)", GM_BYTES(fabs(change)),
-                               GM_SHARE(gm_share(fabs(change), report->results[GM_OLD]->stats[GM_STAT_TOTAL_BYTES])));
+        g_string_append_printf(
+            text, " by %s a frame (%s)", GM_BYTES(fabs(change)),
+            GM_SHARE(gm_share(fabs(change), report->results[GM_OLD]->stats[GM_STAT_TOTAL_BYTES])));
     const struct gm_change *most = (const struct gm_change *)changes->data;
     if (changes->len)
-        g_string_append_printf(text, "; the largest change is %s in '%s', from %s to %s", most->cause, most->pass,
-                               GM_BYTES(most->bytes[GM_OLD]), GM_BYTES(most->bytes[GM_NEW]));
+        g_string_append_printf(text, "; the largest change is %s in '%s', from %s to %s", most->cause,
+                               most->pass, GM_BYTES(most->bytes[GM_OLD]), GM_BYTES(most->bytes[GM_NEW]));
     g_string_append_c(text, '.');
     if (report->hazards[GM_NEW] > report->hazards[GM_OLD])
-        g_string_append(text, " The new trace has hazards that the old one has not, so it may not draw the same "
-                              "picture, and a saving is no win: see gpumem check.");
+        g_string_append(text,
+                        " The new trace has hazards that the old one has not, so it may not draw the same "
+                        "picture, and a saving is no win: see gpumem check.");
     return g_string_free(text, false);
 }
 
 static char *heading(const struct gm_diff_report *report)
 {
     const struct gm_result *old = report->results[GM_OLD];
-    return g_strdup_printf("%s to %s on %s (%s)", old->trace->path, report->results[GM_NEW]->trace->path, old->config.name,
-                           gm_model_name(old->config.pipeline.model));
+    return g_strdup_printf("%s to %s on %s (%s)", old->trace->path, report->results[GM_NEW]->trace->path,
+                           old->config.name, gm_model_name(old->config.pipeline.model));
 }
 
 void gm_diff_print_text(const struct gm_diff_report *report, FILE *out)
@@ -136,18 +143,21 @@ void gm_diff_print_text(const struct gm_diff_report *report, FILE *out)
 static void draw_waterfall(const struct gm_diff_report *report, FILE *out)
 {
     g_autoptr(GArray) changes = gm_diff(report->results, GM_BY_PASS);
-    struct gm_waterfall_step steps[MAX_STEPS + 3] = {{"old", report->results[GM_OLD]->stats[GM_STAT_TOTAL_BYTES], true}};
+    struct gm_waterfall_step steps[MAX_STEPS + 3] = {
+        {"old", report->results[GM_OLD]->stats[GM_STAT_TOTAL_BYTES], true}};
     size_t count = 1;
     double rest_bytes = stat_change(report, GM_STAT_TOTAL_BYTES);
     for (guint i = 0; i < MIN(changes->len, MAX_STEPS); i++) {
         const struct gm_change *change = &g_array_index(changes, struct gm_change, i);
-        steps[count] = (struct gm_waterfall_step){change->pass, change->bytes[GM_NEW] - change->bytes[GM_OLD], false};
+        steps[count] =
+            (struct gm_waterfall_step){change->pass, change->bytes[GM_NEW] - change->bytes[GM_OLD], false};
         rest_bytes -= steps[count].value;
         count += steps[count].value != 0;
     }
     if (rest_bytes != 0)
         steps[count++] = (struct gm_waterfall_step){"other passes", rest_bytes, false};
-    steps[count++] = (struct gm_waterfall_step){"new", report->results[GM_NEW]->stats[GM_STAT_TOTAL_BYTES], true};
+    steps[count++] =
+        (struct gm_waterfall_step){"new", report->results[GM_NEW]->stats[GM_STAT_TOTAL_BYTES], true};
     gm_chart_waterfall(out, steps, count, GM_UNIT_BYTES);
 }
 
@@ -178,8 +188,8 @@ json_t *gm_diff_json(const struct gm_diff_report *report)
         gm_json_set_path(change, scalar->path,
                          gm_json_number(gm_scalar_value(scalar, report->results[GM_NEW]) -
                                         gm_scalar_value(scalar, report->results[GM_OLD])));
-    json_t *document = json_pack("{sos{sisi}}", "change", change, "hazards", "old", report->hazards[GM_OLD], "new",
-                                 report->hazards[GM_NEW]);
+    json_t *document = json_pack("{sos{sisi}}", "change", change, "hazards", "old", report->hazards[GM_OLD],
+                                 "new", report->hazards[GM_NEW]);
     for (size_t i = 0; i < G_N_ELEMENTS(views); i++) {
         g_autoptr(GArray) changes = gm_diff(report->results, views[i].keys);
         g_autoptr(GmTable) table = changes_table(changes, views[i].keys, UINT32_MAX);

@@ -5,13 +5,19 @@
 /* Sharing between formats can cost compression, so the plan without it is the second choice. */
 enum { ANY_FORMAT, SAME_FORMAT };
 
-static const struct gm_fix fix = {{
-    [GM_API_VULKAN] = "bind them to the same VkDeviceMemory range; start each life with a barrier from "
-                      "VK_IMAGE_LAYOUT_UNDEFINED",
-    [GM_API_METAL] = "place them at one offset of an MTLHeap, or call makeAliasable, with a fence between lives",
-    [GM_API_GLES] = "OpenGL ES cannot alias memory: reuse one texture where format and size agree",
-    [GM_API_UNITY] = "create them in the render graph, which reuses textures with equal descriptions",
-}, 1U << GM_API_GLES};
+static const struct gm_fix fix = {
+    .terms =
+        {
+            [GM_API_VULKAN] =
+                "bind them to the same VkDeviceMemory range; start each life with a barrier from "
+                "VK_IMAGE_LAYOUT_UNDEFINED",
+            [GM_API_METAL] =
+                "place them at one offset of an MTLHeap, or call makeAliasable, with a fence between lives",
+            [GM_API_GLES] = "OpenGL ES cannot alias memory: reuse one texture where format and size agree",
+            [GM_API_UNITY] = "create them in the render graph, which reuses textures with equal descriptions",
+        },
+    .inexpressible = 1U << GM_API_GLES,
+};
 
 struct tenant {
     uint32_t resource;
@@ -33,7 +39,8 @@ static GArray *life_of(const struct gm_edit *edit, uint32_t resource)
         for (uint32_t e = effects->commands[users[i]].first; e < effects->commands[users[i]].end; e++)
             if (effects->items[e].resource == resource)
                 occupied = edit->liveness->occupied[e];
-        if (occupied && (i + 1 == count || edit->study->frames[users[i + 1]] != edit->study->frames[users[i]]))
+        if (occupied &&
+            (i + 1 == count || edit->study->frames[users[i + 1]] != edit->study->frames[users[i]]))
             return NULL;
         g_array_append_vals(life, &(struct gm_span){users[i], occupied ? users[i + 1] : users[i] + 1}, 1);
     }
@@ -45,8 +52,9 @@ static bool is_candidate(const struct gm_edit *edit, uint32_t resource)
     const struct gm_resource *image = &edit->before->resources[resource];
     uint32_t roles = gm_study_roles(edit->study, resource);
     /* The display and the CPU go on reading after their commands have been issued. */
-    return image->format && !gm_format_is_block_compressed(image->format) && !image->memoryless && !image->keep &&
-           !edit->study->aliased[resource] && !(image->usage & (GM_USAGE_HOST | GM_USAGE_SHARED)) && roles &&
+    return image->format && !gm_format_is_block_compressed(image->format) && !image->memoryless &&
+           !image->keep && !edit->study->aliased[resource] &&
+           !(image->usage & (GM_USAGE_HOST | GM_USAGE_SHARED)) && roles &&
            !(roles & (1U << GM_ROLE_PRESENT | 1U << GM_ROLE_READBACK));
 }
 
@@ -76,7 +84,10 @@ static GArray *find_tenants(const struct gm_edit *edit)
     for (uint32_t i = 0; i < edit->before->resource_count; i++) {
         GArray *life = is_candidate(edit, i) ? life_of(edit, i) : NULL;
         if (life)
-            g_array_append_vals(tenants, &(struct tenant){i, gm_resource_bytes(&edit->before->resources[i]), life, g_string_new(NULL)}, 1);
+            g_array_append_vals(
+                tenants,
+                &(struct tenant){i, gm_resource_bytes(&edit->before->resources[i]), life, g_string_new(NULL)},
+                1);
     }
     g_array_sort(tenants, larger_first);
     return tenants;
@@ -85,7 +96,8 @@ static GArray *find_tenants(const struct gm_edit *edit)
 static bool lives_overlap(const GArray *a, const GArray *b)
 {
     for (uint32_t i = 0, j = 0; i < a->len && j < b->len;) {
-        struct gm_span first = g_array_index(a, struct gm_span, i), second = g_array_index(b, struct gm_span, j);
+        struct gm_span first = g_array_index(a, struct gm_span, i),
+                       second = g_array_index(b, struct gm_span, j);
         if (first.end <= second.first)
             i++;
         else if (second.end <= first.first)
@@ -99,12 +111,14 @@ static bool lives_overlap(const GArray *a, const GArray *b)
 static bool move_in(struct gm_edit *edit, struct tenant *heap, const struct tenant *guest)
 {
     const struct gm_resource *resources = edit->before->resources;
-    if ((edit->variant == SAME_FORMAT && resources[heap->resource].format != resources[guest->resource].format) ||
+    if ((edit->variant == SAME_FORMAT &&
+         resources[heap->resource].format != resources[guest->resource].format) ||
         lives_overlap(heap->life, guest->life))
         return false;
     g_array_append_vals(heap->life, guest->life->data, guest->life->len);
     g_array_sort(heap->life, earlier_first);
-    g_string_append_printf(heap->guests, "%s'%s'", heap->guests->len ? ", " : "", resources[guest->resource].name);
+    g_string_append_printf(heap->guests, "%s'%s'", heap->guests->len ? ", " : "",
+                           resources[guest->resource].name);
     gm_edit_resource(edit, heap->resource);
     gm_edit_resource(edit, guest->resource)->alias = heap->resource;
     /* A load that nothing needs would now bring in another target's contents. */
@@ -130,8 +144,8 @@ static void rewrite(struct gm_edit *edit, const struct gm_site *site)
     for (uint32_t i = 0; i < heaps->len; i++) {
         const struct tenant *heap = heaps->pdata[i];
         if (heap->guests->len)
-            g_string_append_printf(plan, "%s %s in the memory of '%s'", plan->len ? ";" : "Put", heap->guests->str,
-                                   edit->before->resources[heap->resource].name);
+            g_string_append_printf(plan, "%s %s in the memory of '%s'", plan->len ? ";" : "Put",
+                                   heap->guests->str, edit->before->resources[heap->resource].name);
     }
     if (!plan->len)
         return;

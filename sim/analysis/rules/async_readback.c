@@ -2,15 +2,16 @@
 #include "sim/analysis/rule.h"
 
 static const struct gm_fix fix = {
-    {
-        [GM_API_VULKAN] =
-            "copy to a ring of host-visible buffers, and poll each one's fence with vkGetFenceStatus",
-        [GM_API_METAL] =
-            "blit to a ring of shared buffers; use addCompletedHandler, and not waitUntilCompleted",
-        [GM_API_GLES] = "glReadPixels into a ring of pixel pack buffers, and poll each one's glFenceSync",
-        [GM_API_UNITY] = "AsyncGPUReadback.Request, in place of ReadPixels or GetData",
-    },
-    0};
+    .terms =
+        {
+            [GM_API_VULKAN] =
+                "copy to a ring of host-visible buffers, and poll each one's fence with vkGetFenceStatus",
+            [GM_API_METAL] =
+                "blit to a ring of shared buffers; use addCompletedHandler, and not waitUntilCompleted",
+            [GM_API_GLES] = "glReadPixels into a ring of pixel pack buffers, and poll each one's glFenceSync",
+            [GM_API_UNITY] = "AsyncGPUReadback.Request, in place of ReadPixels or GetData",
+        },
+};
 
 /* Whether passes on the same target lie on both sides of the command. */
 static bool splits_a_pass(const struct gm_trace *trace, uint32_t command)

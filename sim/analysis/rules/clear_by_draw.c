@@ -1,12 +1,16 @@
 /* A draw at the start of a pass that does what a load action could. */
 #include "sim/analysis/rule.h"
 
-static const struct gm_fix fix = {{
-    [GM_API_VULKAN] = "loadOp = VK_ATTACHMENT_LOAD_OP_CLEAR, in place of vkCmdClearAttachments or the draw",
-    [GM_API_METAL] = "loadAction = MTLLoadActionClear, in place of the draw",
-    [GM_API_GLES] = "glClear before any draw, with scissor off and all write masks on",
-    [GM_API_UNITY] = "ClearRenderTarget before any draw, or the camera's clear flags",
-}, 0};
+static const struct gm_fix fix = {
+    .terms =
+        {
+            [GM_API_VULKAN] =
+                "loadOp = VK_ATTACHMENT_LOAD_OP_CLEAR, in place of vkCmdClearAttachments or the draw",
+            [GM_API_METAL] = "loadAction = MTLLoadActionClear, in place of the draw",
+            [GM_API_GLES] = "glClear before any draw, with scissor off and all write masks on",
+            [GM_API_UNITY] = "ClearRenderTarget before any draw, or the camera's clear flags",
+        },
+};
 
 /* A shader with no input may write one colour everywhere, but a trace cannot show that it does. */
 static bool may_be_constant(const struct gm_draw *draw)
@@ -33,7 +37,8 @@ static bool absorb(const struct gm_edit *edit, uint32_t command, struct gm_pass 
         struct gm_attachment *attachment = gm_pass_attachment(pass, slot);
         struct gm_box area = gm_study_area(edit->study, command, view);
         struct gm_aspect aspects[2];
-        for (uint32_t a = 0, count = gm_attachment_aspects(edit->before, attachment, aspects); a < count; a++) {
+        for (uint32_t a = 0, count = gm_attachment_aspects(edit->before, attachment, aspects); a < count;
+             a++) {
             area.channels = aspects[a].channels;
             if (!(area.channels & effect->box.channels))
                 continue;
@@ -41,7 +46,8 @@ static bool absorb(const struct gm_edit *edit, uint32_t command, struct gm_pass 
                 return false;
             *aspects[a].load = GM_LOAD_CLEAR;
             if (aspects[a].load == &attachment->stencil_load)
-                attachment->clear_stencil = draw->stencil_front.pass == GM_STENCIL_ZERO ? 0 : draw->stencil_front.reference;
+                attachment->clear_stencil =
+                    draw->stencil_front.pass == GM_STENCIL_ZERO ? 0 : draw->stencil_front.reference;
             else if (slot == GM_DEPTH_SLOT)
                 attachment->clear_depth = draw->z;
         }
@@ -64,7 +70,8 @@ static void rewrite(struct gm_edit *edit, const struct gm_site *site)
     if (!draw->clears)
         edit->finding.assumes = "the draw, which reads no texture, writes the same colour everywhere";
     gm_edit_describe(edit, site->command, GM_NONE,
-                     gm_words("Clear as '%s' starts, in place of its first draw", edit->before->commands[site->command].name),
+                     gm_words("Clear as '%s' starts, in place of its first draw",
+                              edit->before->commands[site->command].name),
                      "the draw comes first and overwrites the whole render area");
 }
 

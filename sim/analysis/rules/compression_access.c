@@ -3,19 +3,26 @@
 
 enum { STORAGE_READS, REINTERPRETATION };
 
-static const struct gm_fix sample_fix = {{
-    [GM_API_VULKAN] = "bind it as a sampled image, use texelFetch, and drop VK_IMAGE_USAGE_STORAGE_BIT",
-    [GM_API_METAL] = "declare it access::read, and drop MTLTextureUsageShaderWrite",
-    [GM_API_GLES] = "texelFetch from a sampler, in place of imageLoad",
-    [GM_API_UNITY] = "declare it Texture2D, use Load, and set enableRandomWrite = false",
-}, 0};
+static const struct gm_fix sample_fix = {
+    .terms =
+        {
+            [GM_API_VULKAN] =
+                "bind it as a sampled image, use texelFetch, and drop VK_IMAGE_USAGE_STORAGE_BIT",
+            [GM_API_METAL] = "declare it access::read, and drop MTLTextureUsageShaderWrite",
+            [GM_API_GLES] = "texelFetch from a sampler, in place of imageLoad",
+            [GM_API_UNITY] = "declare it Texture2D, use Load, and set enableRandomWrite = false",
+        },
+};
 
-static const struct gm_fix view_fix = {{
-    [GM_API_VULKAN] = "view it in its own format, and drop VK_IMAGE_CREATE_MUTABLE_FORMAT_BIT",
-    [GM_API_METAL] = "read the texture itself, and drop MTLTextureUsagePixelFormatView",
-    [GM_API_GLES] = "sample the texture itself, and not a view of it",
-    [GM_API_UNITY] = "sample it in its own GraphicsFormat",
-}, 0};
+static const struct gm_fix view_fix = {
+    .terms =
+        {
+            [GM_API_VULKAN] = "view it in its own format, and drop VK_IMAGE_CREATE_MUTABLE_FORMAT_BIT",
+            [GM_API_METAL] = "read the texture itself, and drop MTLTextureUsagePixelFormatView",
+            [GM_API_GLES] = "sample the texture itself, and not a view of it",
+            [GM_API_UNITY] = "sample it in its own GraphicsFormat",
+        },
+};
 
 /* Without the flag, the same reads go through the texture unit. */
 static void sample_instead(struct gm_edit *edit, uint32_t resource)
@@ -27,7 +34,8 @@ static void sample_instead(struct gm_edit *edit, uint32_t resource)
     gm_edit_resource(edit, resource)->usage &= ~(uint32_t)GM_USAGE_STORAGE;
     if (image->keep || edit->study->open_ended)
         edit->finding.assumes = gm_words("no shader outside the trace writes '%s'", image->name);
-    gm_edit_describe(edit, GM_NONE, resource, gm_words("Read '%s' as a texture, and not as a storage image", image->name),
+    gm_edit_describe(edit, GM_NONE, resource,
+                     gm_words("Read '%s' as a texture, and not as a storage image", image->name),
                      "no shader writes it, and an unfiltered fetch gives the same values");
 }
 
@@ -39,7 +47,8 @@ struct view_search {
 static void find_other_format(void *context, struct gm_use use)
 {
     struct view_search *search = context;
-    if (use.resource == search->resource && use.binding && use.binding->format && use.binding->format != search->own)
+    if (use.resource == search->resource && use.binding && use.binding->format &&
+        use.binding->format != search->own)
         search->other = use.binding->format;
 }
 
@@ -63,9 +72,11 @@ static void keep_format(struct gm_edit *edit, uint32_t resource)
     for (uint32_t i = 0; i < count; i++)
         gm_edit_bindings(edit, users[i], resource, forget_format, NULL);
     edit->finding.fix = &view_fix;
-    edit->finding.assumes = gm_words("the shaders can convert %s to %s themselves", image->format->name, search.other->name);
-    gm_edit_describe(edit, GM_NONE, resource, gm_words("Access '%s' only in its own format", image->name),
-                     gm_words("the trace reinterprets it as %s, which costs it compression", search.other->name));
+    edit->finding.assumes =
+        gm_words("the shaders can convert %s to %s themselves", image->format->name, search.other->name);
+    gm_edit_describe(
+        edit, GM_NONE, resource, gm_words("Access '%s' only in its own format", image->name),
+        gm_words("the trace reinterprets it as %s, which costs it compression", search.other->name));
 }
 
 static void rewrite(struct gm_edit *edit, const struct gm_site *site)

@@ -8,23 +8,36 @@ static const struct ability {
     const char *name;
     struct gm_fix fix;
 } abilities[] = {
-    {GM_USAGE_STORAGE, "storage", {{"drop VK_IMAGE_USAGE_STORAGE_BIT", "drop MTLTextureUsageShaderWrite",
-      "never bind it with glBindImageTexture", "enableRandomWrite = false"}, 0}},
-    {GM_USAGE_MUTABLE_FORMAT, "mutable_format",
+    {GM_USAGE_STORAGE,
+     "storage",
+     {{"drop VK_IMAGE_USAGE_STORAGE_BIT", "drop MTLTextureUsageShaderWrite",
+       "never bind it with glBindImageTexture", "enableRandomWrite = false"},
+      0}},
+    {GM_USAGE_MUTABLE_FORMAT,
+     "mutable_format",
      {{"drop VK_IMAGE_CREATE_MUTABLE_FORMAT_BIT, or list the views in VkImageFormatListCreateInfo",
-       "drop MTLTextureUsagePixelFormatView", "make no glTextureViewOES of it", "Unity sets this flag itself"},
+       "drop MTLTextureUsagePixelFormatView", "make no glTextureViewOES of it",
+       "Unity sets this flag itself"},
       1U << GM_API_UNITY}},
-    {GM_USAGE_FEEDBACK, "feedback",
-     {{"drop VK_IMAGE_USAGE_ATTACHMENT_FEEDBACK_LOOP_BIT_EXT", "Metal has no such flag", "OpenGL ES has no such flag",
-       "Unity has no such flag"},
+    {GM_USAGE_FEEDBACK,
+     "feedback",
+     {{"drop VK_IMAGE_USAGE_ATTACHMENT_FEEDBACK_LOOP_BIT_EXT", "Metal has no such flag",
+       "OpenGL ES has no such flag", "Unity has no such flag"},
       1U << GM_API_METAL | 1U << GM_API_GLES | 1U << GM_API_UNITY}},
-    {GM_USAGE_HOST, "host",
-     {{"use device-local memory without VK_IMAGE_USAGE_HOST_TRANSFER_BIT", "storageMode = MTLStorageModePrivate",
-       "allocate its AHardwareBuffer without CPU usage", "use a RenderTexture that the CPU does not map"}, 0}},
-    {GM_USAGE_SHARED, "shared",
-     {{"drop VkExternalMemoryImageCreateInfo, and use VK_SHARING_MODE_EXCLUSIVE", "do not back it with an IOSurface",
-       "do not make an EGLImage of it", "use a RenderTexture, and not an external texture"}, 0}},
-    {0, "linear",
+    {GM_USAGE_HOST,
+     "host",
+     {{"use device-local memory without VK_IMAGE_USAGE_HOST_TRANSFER_BIT",
+       "storageMode = MTLStorageModePrivate", "allocate its AHardwareBuffer without CPU usage",
+       "use a RenderTexture that the CPU does not map"},
+      0}},
+    {GM_USAGE_SHARED,
+     "shared",
+     {{"drop VkExternalMemoryImageCreateInfo, and use VK_SHARING_MODE_EXCLUSIVE",
+       "do not back it with an IOSurface", "do not make an EGLImage of it",
+       "use a RenderTexture, and not an external texture"},
+      0}},
+    {0,
+     "linear",
      {{"tiling = VK_IMAGE_TILING_OPTIMAL", "make it from the device or a heap, and not from an MTLBuffer",
        "the driver chooses the layout", "Unity chooses the layout"},
       1U << GM_API_GLES | 1U << GM_API_UNITY}},
@@ -45,7 +58,8 @@ static void note_use(void *context, struct gm_use use)
         return;
     habits->roles |= 1U << use.role;
     habits->reinterprets |= use.binding && use.binding->format && use.binding->format != habits->format;
-    habits->feeds_back |= (habits->roles & ROLE(ATTACHMENT)) && (habits->roles & (ROLE(TEXTURE) | ROLE(READ)));
+    habits->feeds_back |=
+        (habits->roles & ROLE(ATTACHMENT)) && (habits->roles & (ROLE(TEXTURE) | ROLE(READ)));
 }
 
 static bool is_used(const struct gm_edit *edit, uint32_t resource, uint32_t usage)
@@ -73,15 +87,18 @@ static void rewrite(struct gm_edit *edit, const struct gm_site *site)
 {
     const struct ability *ability = &abilities[edit->variant];
     const struct gm_resource *image = &edit->before->resources[site->resource];
-    if (!(ability->usage ? image->usage & ability->usage : image->linear) || is_used(edit, site->resource, ability->usage))
+    if (!(ability->usage ? image->usage & ability->usage : image->linear) ||
+        is_used(edit, site->resource, ability->usage))
         return;
     struct gm_resource *edited = gm_edit_resource(edit, site->resource);
     edited->usage &= ~ability->usage;
     edited->linear &= ability->usage != 0;
     edit->finding.fix = &ability->fix;
     if (image->keep || ability->usage == GM_USAGE_SHARED || edit->study->open_ended)
-        edit->finding.assumes = gm_words("nothing outside the trace needs '%s' to be %s", image->name, ability->name);
-    gm_edit_describe(edit, GM_NONE, site->resource, gm_words("Create '%s' without the %s flag", image->name, ability->name),
+        edit->finding.assumes =
+            gm_words("nothing outside the trace needs '%s' to be %s", image->name, ability->name);
+    gm_edit_describe(edit, GM_NONE, site->resource,
+                     gm_words("Create '%s' without the %s flag", image->name, ability->name),
                      "no command of the trace uses that ability");
 }
 

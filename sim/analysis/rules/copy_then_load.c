@@ -1,15 +1,21 @@
 /* A copy into a target that the next pass loads. A draw can bring the same pixels straight into the tile. */
 #include "sim/analysis/rule.h"
 
-static const struct gm_fix fix = {{
-    [GM_API_VULKAN] = "a full-screen draw with texelFetch, and loadOp = VK_ATTACHMENT_LOAD_OP_DONT_CARE",
-    [GM_API_METAL] = "a full-screen draw with texture.read(), and loadAction = MTLLoadActionDontCare",
-    [GM_API_GLES] = "glInvalidateFramebuffer, then a full-screen draw with texelFetch",
-    [GM_API_UNITY] = "Blitter.BlitTexture as the first draw of the raster pass, in place of CopyTexture",
-}, 0};
+static const struct gm_fix fix = {
+    .terms =
+        {
+            [GM_API_VULKAN] =
+                "a full-screen draw with texelFetch, and loadOp = VK_ATTACHMENT_LOAD_OP_DONT_CARE",
+            [GM_API_METAL] = "a full-screen draw with texture.read(), and loadAction = MTLLoadActionDontCare",
+            [GM_API_GLES] = "glInvalidateFramebuffer, then a full-screen draw with texelFetch",
+            [GM_API_UNITY] =
+                "Blitter.BlitTexture as the first draw of the raster pass, in place of CopyTexture",
+        },
+};
 
 /* Whether the source keeps its contents, and the target stays unsampled, through a range of commands. */
-static bool stays_clear(const struct gm_edit *edit, const struct gm_transfer *copy, uint32_t first, uint32_t last)
+static bool stays_clear(const struct gm_edit *edit, const struct gm_transfer *copy, uint32_t first,
+                        uint32_t last)
 {
     const struct gm_effects *effects = edit->study->effects;
     for (uint32_t i = effects->commands[first].first; i < effects->commands[last].end; i++) {
@@ -60,8 +66,9 @@ static void rewrite(struct gm_edit *edit, const struct gm_site *site)
         return;
     const struct gm_pass *pass = &edit->before->commands[next].pass;
     uint32_t slot = gm_slot_of(pass, to->view);
-    if (slot >= GM_DEPTH_SLOT || pass->colors[slot].load != GM_LOAD_LOAD || pass->colors[slot].store == GM_STORE_NONE ||
-        memcmp(&pass->area, &to->rect, sizeof to->rect) != 0 || !stays_clear(edit, &command->transfer, site->command + 1, next))
+    if (slot >= GM_DEPTH_SLOT || pass->colors[slot].load != GM_LOAD_LOAD ||
+        pass->colors[slot].store == GM_STORE_NONE || memcmp(&pass->area, &to->rect, sizeof to->rect) != 0 ||
+        !stays_clear(edit, &command->transfer, site->command + 1, next))
         return;
     prepend_copying_draw(edit, next, slot, from->view);
     gm_edit_remove(edit, site->command);

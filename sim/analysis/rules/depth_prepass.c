@@ -4,12 +4,18 @@
 
 #include <inttypes.h>
 
-static const struct gm_fix fix = {{
-    [GM_API_VULKAN] = "drop the depth-only draws; set depthWriteEnable and the pre-pass's depthCompareOp",
-    [GM_API_METAL] = "drop the depth-only draws; set depthWriteEnabled and the pre-pass's depthCompareFunction",
-    [GM_API_GLES] = "drop the depth-only draws; set glDepthMask(GL_TRUE) and the pre-pass's glDepthFunc",
-    [GM_API_UNITY] = "set the renderer's Depth Priming Mode to Disabled",
-}, 0};
+static const struct gm_fix fix = {
+    .terms =
+        {
+            [GM_API_VULKAN] =
+                "drop the depth-only draws; set depthWriteEnable and the pre-pass's depthCompareOp",
+            [GM_API_METAL] =
+                "drop the depth-only draws; set depthWriteEnabled and the pre-pass's depthCompareFunction",
+            [GM_API_GLES] =
+                "drop the depth-only draws; set glDepthMask(GL_TRUE) and the pre-pass's glDepthFunc",
+            [GM_API_UNITY] = "set the renderer's Depth Priming Mode to Disabled",
+        },
+};
 
 /* Equal for draws of the same triangles. The caller frees it. */
 static char *shape_key(const struct gm_draw *draw)
@@ -18,8 +24,8 @@ static char *shape_key(const struct gm_draw *draw)
         return g_strdup_printf("mesh %u %u %u %" PRIu64, draw->mesh->primitive_count, draw->instances,
                                draw->index_buffer.resource, draw->index_buffer.offset_bytes);
     const struct gm_statistics *keys = &draw->statistics;
-    return g_strdup_printf("%u %u %a %a %a %a %u", keys->triangles, draw->seed, keys->coverage, keys->overdraw,
-                           keys->near_z, keys->far_z, draw->instances);
+    return g_strdup_printf("%u %u %a %a %a %a %u", keys->triangles, draw->seed, keys->coverage,
+                           keys->overdraw, keys->near_z, keys->far_z, draw->instances);
 }
 
 /* For each draw: the earlier depth-only draw of the same triangles, or GM_NONE. */
@@ -64,7 +70,8 @@ static void rewrite(struct gm_edit *edit, const struct gm_site *site)
     for (uint32_t i = 0; i < site->pass->draw_count; i++)
         if (!dropped[i])
             pass->draws[pass->draw_count++] = pass->draws[i];
-    edit->finding.assumes = "the shading of hidden surfaces that the pre-pass saved is cheap, or is removed anyway";
+    edit->finding.assumes =
+        "the shading of hidden surfaces that the pre-pass saved is cheap, or is removed anyway";
     gm_edit_describe(edit, site->command, pass->depth.view.resource,
                      gm_words("Drop the depth pre-pass in '%s'", edit->before->commands[site->command].name),
                      "later draws of the pass repeat its geometry, and can write depth themselves");

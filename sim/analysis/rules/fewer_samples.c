@@ -1,12 +1,15 @@
 /* Multisampling with half the samples, down to two. */
 #include "sim/analysis/rule.h"
 
-static const struct gm_fix fix = {{
-    [GM_API_VULKAN] = "lower samples of the images and rasterizationSamples of the pipelines",
-    [GM_API_METAL] = "lower sampleCount of the textures and rasterSampleCount of the pipeline states",
-    [GM_API_GLES] = "lower the samples given to glRenderbufferStorageMultisample",
-    [GM_API_UNITY] = "lower msaaSamples, or the pipeline asset's Anti Aliasing",
-}, 0};
+static const struct gm_fix fix = {
+    .terms =
+        {
+            [GM_API_VULKAN] = "lower samples of the images and rasterizationSamples of the pipelines",
+            [GM_API_METAL] = "lower sampleCount of the textures and rasterSampleCount of the pipeline states",
+            [GM_API_GLES] = "lower the samples given to glRenderbufferStorageMultisample",
+            [GM_API_UNITY] = "lower msaaSamples, or the pipeline asset's Anti Aliasing",
+        },
+};
 
 /* Images that meet in a pass or a copy must agree, so all with this count change together. */
 static void rewrite(struct gm_edit *edit, const struct gm_site *site)
@@ -30,7 +33,8 @@ static void rewrite(struct gm_edit *edit, const struct gm_site *site)
             edit->after->depth_images[kept++] = trace->depth_images[i];
     edit->after->depth_image_count = kept;
     edit->finding.assumes = "coarser edges are acceptable";
-    gm_edit_describe(edit, GM_NONE, site->resource, gm_words("Use %u samples in place of %u", samples / 2, samples),
+    gm_edit_describe(edit, GM_NONE, site->resource,
+                     gm_words("Use %u samples in place of %u", samples / 2, samples),
                      "every target with that count changes together");
 }
 

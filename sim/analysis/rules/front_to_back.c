@@ -5,12 +5,15 @@
 
 #define DEPTH_SAMPLES 64U
 
-static const struct gm_fix fix = {{
-    [GM_API_VULKAN] = "sort opaque draws by distance before recording them",
-    [GM_API_METAL] = "sort opaque draws by distance before encoding them",
-    [GM_API_GLES] = "sort opaque draws by distance before issuing them",
-    [GM_API_UNITY] = "camera.opaqueSortMode = OpaqueSortMode.FrontToBack",
-}, 0};
+static const struct gm_fix fix = {
+    .terms =
+        {
+            [GM_API_VULKAN] = "sort opaque draws by distance before recording them",
+            [GM_API_METAL] = "sort opaque draws by distance before encoding them",
+            [GM_API_GLES] = "sort opaque draws by distance before issuing them",
+            [GM_API_UNITY] = "camera.opaqueSortMode = OpaqueSortMode.FrontToBack",
+        },
+};
 
 static bool is_opaque(const struct gm_trace *trace, const struct gm_pass *pass, const struct gm_draw *draw)
 {
@@ -57,7 +60,8 @@ static int nearer_first(const void *a, const void *b)
 static bool has_far_first(const struct gm_draw *draw)
 {
     enum gm_order best = draw->depth_compare & GM_GREATER ? GM_ORDER_BACK_TO_FRONT : GM_ORDER_FRONT_TO_BACK;
-    return draw->shape == GM_SHAPE_TRIANGLES && draw->statistics.overdraw > 1 && draw->statistics.order != best;
+    return draw->shape == GM_SHAPE_TRIANGLES && draw->statistics.overdraw > 1 &&
+           draw->statistics.order != best;
 }
 
 static void rewrite(struct gm_edit *edit, const struct gm_site *site)
@@ -83,12 +87,15 @@ static void rewrite(struct gm_edit *edit, const struct gm_site *site)
     for (uint32_t i = 0; i < pass->draw_count; i++) {
         sorted[i] = edited->draws[g_array_index(ranks, struct ranked_draw, i).index];
         if (is_opaque(edit->before, pass, &sorted[i]) && has_far_first(&sorted[i]))
-            sorted[i].statistics.order = sorted[i].depth_compare & GM_GREATER ? GM_ORDER_BACK_TO_FRONT : GM_ORDER_FRONT_TO_BACK;
+            sorted[i].statistics.order =
+                sorted[i].depth_compare & GM_GREATER ? GM_ORDER_BACK_TO_FRONT : GM_ORDER_FRONT_TO_BACK;
     }
     edited->draws = sorted;
-    edit->finding.assumes = "the CPU can afford the sort and its state changes, and no two surfaces have equal depth";
+    edit->finding.assumes =
+        "the CPU can afford the sort and its state changes, and no two surfaces have equal depth";
     gm_edit_describe(edit, site->command, pass->depth.view.resource,
-                     gm_words("Draw the opaque geometry of '%s' front to back", edit->before->commands[site->command].name),
+                     gm_words("Draw the opaque geometry of '%s' front to back",
+                              edit->before->commands[site->command].name),
                      "those draws write depth and do not blend");
 }
 

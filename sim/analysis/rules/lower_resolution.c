@@ -6,12 +6,16 @@
 #define MIN_EXTENT_PX 64
 #define MAX_EFFECT_PRIMITIVES 2
 
-static const struct gm_fix fix = {{
-    [GM_API_VULKAN] = "shrink the image, render area, viewport and scissor; sample it with VK_FILTER_LINEAR",
-    [GM_API_METAL] = "shrink the texture and viewport; sample it with filter::linear",
-    [GM_API_GLES] = "shrink the texture and glViewport; sample it with GL_LINEAR",
-    [GM_API_UNITY] = "scale the descriptor's width and height; set FilterMode.Bilinear",
-}, 0};
+static const struct gm_fix fix = {
+    .terms =
+        {
+            [GM_API_VULKAN] =
+                "shrink the image, render area, viewport and scissor; sample it with VK_FILTER_LINEAR",
+            [GM_API_METAL] = "shrink the texture and viewport; sample it with filter::linear",
+            [GM_API_GLES] = "shrink the texture and glViewport; sample it with GL_LINEAR",
+            [GM_API_UNITY] = "scale the descriptor's width and height; set FilterMode.Bilinear",
+        },
+};
 
 /* Screen-sized quads that sample something, into this target alone. */
 static bool is_effect(const struct gm_pass *pass)
@@ -24,7 +28,8 @@ static bool is_effect(const struct gm_pass *pass)
             return false;
         samples |= draw->textures.count || draw->reads.count;
     }
-    return samples && pass->color_count == 1 && !gm_pass_attachment(pass, GM_DEPTH_SLOT) && pass->samples == 1;
+    return samples && pass->color_count == 1 && !gm_pass_attachment(pass, GM_DEPTH_SLOT) &&
+           pass->samples == 1;
 }
 
 static void stretch(struct gm_binding *binding, const void *context)
@@ -45,7 +50,8 @@ static void stretch_inputs(void *context, struct gm_use use)
 static void shrink(struct gm_edit *edit, uint32_t resource, uint32_t divisor, const char *share)
 {
     const struct gm_resource *image = &edit->before->resources[resource];
-    const uint32_t attachment = 1U << GM_ROLE_ATTACHMENT, sampled = 1U << GM_ROLE_TEXTURE | 1U << GM_ROLE_READ;
+    const uint32_t attachment = 1U << GM_ROLE_ATTACHMENT,
+                   sampled = 1U << GM_ROLE_TEXTURE | 1U << GM_ROLE_READ;
     uint32_t roles = gm_study_roles(edit->study, resource), count, maker = GM_NONE;
     if ((roles & ~sampled) != attachment || !(roles & sampled) || image->keep || image->mips > 1 ||
         edit->study->aliased[resource] || MIN(image->width_px, image->height_px) / divisor < MIN_EXTENT_PX)
@@ -71,7 +77,8 @@ static void shrink(struct gm_edit *edit, uint32_t resource, uint32_t divisor, co
     const struct gm_resource *shrunk = &edit->after->resources[resource];
     edit->finding.assumes = "the effect has no fine detail, and its readers can upsample it";
     gm_edit_describe(edit, maker, resource,
-                     gm_words("Draw '%s' at %s resolution, %ux%u", image->name, share, shrunk->width_px, shrunk->height_px),
+                     gm_words("Draw '%s' at %s resolution, %ux%u", image->name, share, shrunk->width_px,
+                              shrunk->height_px),
                      "it is a screen-space effect that only shaders read");
 }
 

@@ -2,14 +2,21 @@
 #include "models/pipeline/pipeline.h"
 #include "sim/analysis/rule.h"
 
-static const struct gm_fix fix = {{
-    [GM_API_VULKAN] = "VK_IMAGE_USAGE_TRANSIENT_ATTACHMENT_BIT, in VK_MEMORY_PROPERTY_LAZILY_ALLOCATED_BIT memory",
-    [GM_API_METAL] = "storageMode = MTLStorageModeMemoryless",
-    [GM_API_GLES] = "OpenGL ES cannot ask for it, save for the samples of EXT_multisampled_render_to_texture",
-    [GM_API_UNITY] = "memorylessMode = RenderTextureMemoryless.Color, Depth or MSAA",
-}, 1U << GM_API_GLES};
+static const struct gm_fix fix = {
+    .terms =
+        {
+            [GM_API_VULKAN] =
+                "VK_IMAGE_USAGE_TRANSIENT_ATTACHMENT_BIT, in VK_MEMORY_PROPERTY_LAZILY_ALLOCATED_BIT memory",
+            [GM_API_METAL] = "storageMode = MTLStorageModeMemoryless",
+            [GM_API_GLES] =
+                "OpenGL ES cannot ask for it, save for the samples of EXT_multisampled_render_to_texture",
+            [GM_API_UNITY] = "memorylessMode = RenderTextureMemoryless.Color, Depth or MSAA",
+        },
+    .inexpressible = 1U << GM_API_GLES,
+};
 
-static bool stays_on_chip(const struct gm_edit *edit, uint32_t command, const struct gm_attachment *attachment)
+static bool stays_on_chip(const struct gm_edit *edit, uint32_t command,
+                          const struct gm_attachment *attachment)
 {
     uint32_t needed = gm_live_channels(edit->liveness, command, attachment->view, GM_EFFECT_BEGIN);
     struct gm_aspect aspects[2];
@@ -30,8 +37,10 @@ static void rewrite(struct gm_edit *edit, const struct gm_site *site)
     const uint32_t *users = gm_study_users(edit->study, site->resource, &count);
     for (uint32_t i = 0; i < count; i++)
         for (uint32_t slot = 0; slot <= GM_DEPTH_SLOT; slot++) {
-            const struct gm_attachment *attachment = gm_pass_attachment(&edit->before->commands[users[i]].pass, slot);
-            if (attachment && attachment->view.resource == site->resource && !stays_on_chip(edit, users[i], attachment))
+            const struct gm_attachment *attachment =
+                gm_pass_attachment(&edit->before->commands[users[i]].pass, slot);
+            if (attachment && attachment->view.resource == site->resource &&
+                !stays_on_chip(edit, users[i], attachment))
                 return;
         }
     gm_edit_resource(edit, site->resource)->memoryless = true;

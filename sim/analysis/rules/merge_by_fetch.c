@@ -5,19 +5,29 @@
 #define VULKAN_FETCH "a second subpass with input attachments, or VK_KHR_dynamic_rendering_local_read"
 #define UNITY_FETCH "builder.SetInputAttachment and LOAD_FRAMEBUFFER_INPUT in the shader"
 
-static const struct gm_fix color_fix = {{
-    [GM_API_VULKAN] = VULKAN_FETCH,
-    [GM_API_METAL] = "one render encoder, reading the attachments as [[color(n)]] fragment inputs",
-    [GM_API_GLES] = "one framebuffer, with EXT_shader_framebuffer_fetch or EXT_shader_pixel_local_storage",
-    [GM_API_UNITY] = UNITY_FETCH,
-}, 0};
+static const struct gm_fix color_fix = {
+    .terms =
+        {
+            [GM_API_VULKAN] = VULKAN_FETCH,
+            [GM_API_METAL] = "one render encoder, reading the attachments as [[color(n)]] fragment inputs",
+            [GM_API_GLES] =
+                "one framebuffer, with EXT_shader_framebuffer_fetch or EXT_shader_pixel_local_storage",
+            [GM_API_UNITY] = UNITY_FETCH,
+        },
+};
 
-static const struct gm_fix depth_fix = {{
-    [GM_API_VULKAN] = VULKAN_FETCH,
-    [GM_API_METAL] = "a Metal shader cannot read the depth attachment: write depth to a colour attachment too",
-    [GM_API_GLES] = "one framebuffer, with EXT_shader_framebuffer_fetch and ARM_shader_framebuffer_fetch_depth_stencil",
-    [GM_API_UNITY] = UNITY_FETCH,
-}, 1U << GM_API_METAL};
+static const struct gm_fix depth_fix = {
+    .terms =
+        {
+            [GM_API_VULKAN] = VULKAN_FETCH,
+            [GM_API_METAL] =
+                "a Metal shader cannot read the depth attachment: write depth to a colour attachment too",
+            [GM_API_GLES] = "one framebuffer, with EXT_shader_framebuffer_fetch and "
+                            "ARM_shader_framebuffer_fetch_depth_stencil",
+            [GM_API_UNITY] = UNITY_FETCH,
+        },
+    .inexpressible = 1U << GM_API_METAL,
+};
 
 static void rewrite(struct gm_edit *edit, const struct gm_site *site)
 {
@@ -30,12 +40,13 @@ static void rewrite(struct gm_edit *edit, const struct gm_site *site)
         if (merged->draws[i].fetch_depth)
             edit->finding.fix = &depth_fix;
     if (fusion.verdict.guesses)
-        edit->finding.assumes =
-            gm_words("'%s' samples these targets only at its own pixel, which the trace does not prove", second);
-    gm_edit_describe(edit, site->command, fusion.verdict.shared,
-                     gm_words("Merge '%s' into '%s', and fetch what it samples", second,
-                              edit->before->commands[site->command].name),
-                     "each fragment reads its own pixel, and targets that anything else reads are still stored");
+        edit->finding.assumes = gm_words(
+            "'%s' samples these targets only at its own pixel, which the trace does not prove", second);
+    gm_edit_describe(
+        edit, site->command, fusion.verdict.shared,
+        gm_words("Merge '%s' into '%s', and fetch what it samples", second,
+                 edit->before->commands[site->command].name),
+        "each fragment reads its own pixel, and targets that anything else reads are still stored");
     g_array_unref(fusion.members);
 }
 

@@ -3,15 +3,17 @@
 #include "sim/analysis/rule.h"
 
 static const struct gm_fix fix = {
-    {
-        [GM_API_VULKAN] =
-            "record the draws in one render pass; move copies, barriers and query resets before it",
-        [GM_API_METAL] = "encode the draws in one MTLRenderCommandEncoder; put blits in an earlier encoder",
-        [GM_API_GLES] = "bind the framebuffer once, and do uploads and other targets' draws first",
-        [GM_API_UNITY] =
-            "record the draws in one raster pass, or reorder passes so that the render graph merges them",
-    },
-    0};
+    .terms =
+        {
+            [GM_API_VULKAN] =
+                "record the draws in one render pass; move copies, barriers and query resets before it",
+            [GM_API_METAL] =
+                "encode the draws in one MTLRenderCommandEncoder; put blits in an earlier encoder",
+            [GM_API_GLES] = "bind the framebuffer once, and do uploads and other targets' draws first",
+            [GM_API_UNITY] =
+                "record the draws in one raster pass, or reorder passes so that the render graph merges them",
+        },
+};
 
 static const char *cause_of_split(const struct gm_trace *trace, uint32_t earlier, uint32_t later)
 {

@@ -5,13 +5,14 @@
 enum { PROVED, MEASURED };
 
 static const struct gm_fix fix = {
-    {
-        [GM_API_VULKAN] = "loadOp or stencilLoadOp = VK_ATTACHMENT_LOAD_OP_DONT_CARE",
-        [GM_API_METAL] = "loadAction = MTLLoadActionDontCare",
-        [GM_API_GLES] = "glInvalidateFramebuffer after binding the framebuffer, before the first draw",
-        [GM_API_UNITY] = "RenderBufferLoadAction.DontCare, or AccessFlags.WriteAll in the render graph",
-    },
-    0};
+    .terms =
+        {
+            [GM_API_VULKAN] = "loadOp or stencilLoadOp = VK_ATTACHMENT_LOAD_OP_DONT_CARE",
+            [GM_API_METAL] = "loadAction = MTLLoadActionDontCare",
+            [GM_API_GLES] = "glInvalidateFramebuffer after binding the framebuffer, before the first draw",
+            [GM_API_UNITY] = "RenderBufferLoadAction.DontCare, or AccessFlags.WriteAll in the render graph",
+        },
+};
 
 static void describe(struct gm_edit *edit, const struct gm_site *site, const char *verb, uint32_t channels,
                      const char *why)

@@ -3,19 +3,29 @@
 
 enum { DEAD, UNCHANGED };
 
-static const struct gm_fix discard_fix = {{
-    [GM_API_VULKAN] = "storeOp or stencilStoreOp = VK_ATTACHMENT_STORE_OP_DONT_CARE",
-    [GM_API_METAL] = "storeAction = MTLStoreActionDontCare, or MTLStoreActionMultisampleResolve if it resolves",
-    [GM_API_GLES] = "glInvalidateFramebuffer after the last draw, before binding another framebuffer",
-    [GM_API_UNITY] = "RenderBufferStoreAction.DontCare, or RenderBufferStoreAction.Resolve if it resolves",
-}, 0};
+static const struct gm_fix discard_fix = {
+    .terms =
+        {
+            [GM_API_VULKAN] = "storeOp or stencilStoreOp = VK_ATTACHMENT_STORE_OP_DONT_CARE",
+            [GM_API_METAL] =
+                "storeAction = MTLStoreActionDontCare, or MTLStoreActionMultisampleResolve if it resolves",
+            [GM_API_GLES] = "glInvalidateFramebuffer after the last draw, before binding another framebuffer",
+            [GM_API_UNITY] =
+                "RenderBufferStoreAction.DontCare, or RenderBufferStoreAction.Resolve if it resolves",
+        },
+};
 
-static const struct gm_fix keep_fix = {{
-    [GM_API_VULKAN] = "storeOp or stencilStoreOp = VK_ATTACHMENT_STORE_OP_NONE (Vulkan 1.3)",
-    [GM_API_METAL] = "Metal has no store action that keeps the contents without writing them",
-    [GM_API_GLES] = "OpenGL ES has no store actions: the driver may see that the write masks are off",
-    [GM_API_UNITY] = "RenderBufferStoreAction has no value that keeps the contents without writing them",
-}, 1U << GM_API_METAL | 1U << GM_API_GLES | 1U << GM_API_UNITY};
+static const struct gm_fix keep_fix = {
+    .terms =
+        {
+            [GM_API_VULKAN] = "storeOp or stencilStoreOp = VK_ATTACHMENT_STORE_OP_NONE (Vulkan 1.3)",
+            [GM_API_METAL] = "Metal has no store action that keeps the contents without writing them",
+            [GM_API_GLES] = "OpenGL ES has no store actions: the driver may see that the write masks are off",
+            [GM_API_UNITY] =
+                "RenderBufferStoreAction has no value that keeps the contents without writing them",
+        },
+    .inexpressible = 1U << GM_API_METAL | 1U << GM_API_GLES | 1U << GM_API_UNITY,
+};
 
 static void rewrite(struct gm_edit *edit, const struct gm_site *site)
 {
@@ -25,7 +35,8 @@ static void rewrite(struct gm_edit *edit, const struct gm_site *site)
     uint32_t drawn = gm_study_drawn_channels(edit->study, site->command, view, 1U << GM_EFFECT_WRITE);
     uint32_t dropped = 0;
     struct gm_aspect aspects[2], edited[2];
-    for (uint32_t i = 0, count = gm_attachment_aspects(edit->before, site->attachment, aspects); i < count; i++) {
+    for (uint32_t i = 0, count = gm_attachment_aspects(edit->before, site->attachment, aspects); i < count;
+         i++) {
         bool unchanged = *aspects[i].load == GM_LOAD_LOAD && !(drawn & aspects[i].channels);
         if (*aspects[i].store != GM_STORE_STORE || (dead ? wanted & aspects[i].channels : !unchanged))
             continue;
@@ -40,10 +51,12 @@ static void rewrite(struct gm_edit *edit, const struct gm_site *site)
     else
         edit->finding.fix = &keep_fix;
     gm_edit_describe(edit, site->command, view.resource,
-                     gm_words("Do not store %s in '%s': set store to %s", gm_aspect_words(edit->before, view.resource, dropped),
+                     gm_words("Do not store %s in '%s': set store to %s",
+                              gm_aspect_words(edit->before, view.resource, dropped),
                               edit->before->commands[site->command].name, dead ? "dont_care" : "none"),
-                     dead ? "no draw, copy, present, readback or later frame reads it before it is overwritten"
-                          : "the pass loads it and does not change it, so memory already holds it");
+                     dead
+                         ? "no draw, copy, present, readback or later frame reads it before it is overwritten"
+                         : "the pass loads it and does not change it, so memory already holds it");
 }
 
 const struct gm_rule gm_rule_needless_store = {.name = "needless_store",

@@ -1,13 +1,16 @@
-/* A pass of one full-screen draw as a dispatch. It skips binning and the tile's load and store, but its targets
- * become storage images, which many engines do not compress; the replay weighs the two. */
+/* A pass of one full-screen draw as a dispatch. It skips binning and the tile's load and store, but its
+ * targets become storage images, which many engines do not compress; the replay weighs the two. */
 #include "sim/analysis/rule.h"
 
-static const struct gm_fix fix = {{
-    [GM_API_VULKAN] = "vkCmdDispatch with imageStore, and VK_IMAGE_USAGE_STORAGE_BIT on the target",
-    [GM_API_METAL] = "a compute encoder, and MTLTextureUsageShaderWrite on the target",
-    [GM_API_GLES] = "glDispatchCompute with imageStore (OpenGL ES 3.1)",
-    [GM_API_UNITY] = "AddComputePass, and enableRandomWrite on the target",
-}, 0};
+static const struct gm_fix fix = {
+    .terms =
+        {
+            [GM_API_VULKAN] = "vkCmdDispatch with imageStore, and VK_IMAGE_USAGE_STORAGE_BIT on the target",
+            [GM_API_METAL] = "a compute encoder, and MTLTextureUsageShaderWrite on the target",
+            [GM_API_GLES] = "glDispatchCompute with imageStore (OpenGL ES 3.1)",
+            [GM_API_UNITY] = "AddComputePass, and enableRandomWrite on the target",
+        },
+};
 
 /* The draw overwrites all of every target, and reads none. */
 static bool overwrites_all(const struct gm_edit *edit, const struct gm_site *site)
@@ -19,7 +22,8 @@ static bool overwrites_all(const struct gm_edit *edit, const struct gm_site *sit
         if (effect->draw == GM_NONE || effect->role != GM_ROLE_ATTACHMENT)
             continue;
         struct gm_box whole = gm_box_whole(&edit->before->resources[effect->resource]);
-        if (effect->kind != GM_EFFECT_WRITE || effect->cover != GM_COVER_SOLID || !gm_boxes_equal(&effect->box, &whole) ||
+        if (effect->kind != GM_EFFECT_WRITE || effect->cover != GM_COVER_SOLID ||
+            !gm_boxes_equal(&effect->box, &whole) ||
             (gm_study_roles(edit->study, effect->resource) & 1U << GM_ROLE_PRESENT) ||
             edit->before->resources[effect->resource].format->numeric == GM_SRGB)
             return false;
@@ -32,15 +36,18 @@ static void rewrite(struct gm_edit *edit, const struct gm_site *site)
 {
     const struct gm_pass *pass = site->pass;
     const struct gm_draw *draw = pass->draws;
-    if (pass->draw_count != 1 || !pass->color_count || pass->samples > 1 || gm_pass_attachment(pass, GM_DEPTH_SLOT) ||
-        draw->shape == GM_SHAPE_TRIANGLES || !draw->textures.count || draw->stores.count || !overwrites_all(edit, site))
+    if (pass->draw_count != 1 || !pass->color_count || pass->samples > 1 ||
+        gm_pass_attachment(pass, GM_DEPTH_SLOT) || draw->shape == GM_SHAPE_TRIANGLES ||
+        !draw->textures.count || draw->stores.count || !overwrites_all(edit, site))
         return;
     struct gm_command *command = gm_edit_command(edit, site->command);
     struct gm_dispatch dispatch = {.shader_cycles = draw->shader_cycles};
-    dispatch.reads.items = gm_trace_alloc(edit->after, draw->textures.count + draw->reads.count, sizeof(struct gm_binding));
+    dispatch.reads.items =
+        gm_trace_alloc(edit->after, draw->textures.count + draw->reads.count, sizeof(struct gm_binding));
     for (uint32_t i = 0; i < draw->textures.count + draw->reads.count; i++) {
         struct gm_binding *read = &dispatch.reads.items[dispatch.reads.count++];
-        *read = i < draw->textures.count ? draw->textures.items[i] : draw->reads.items[i - draw->textures.count];
+        *read =
+            i < draw->textures.count ? draw->textures.items[i] : draw->reads.items[i - draw->textures.count];
         read->uv_set = GM_NONE;
     }
     dispatch.writes.items = gm_trace_alloc(edit->after, pass->color_count, sizeof(struct gm_binding));
@@ -53,7 +60,8 @@ static void rewrite(struct gm_edit *edit, const struct gm_site *site)
     command->kind = GM_COMMAND_DISPATCH;
     command->dispatch = dispatch;
     edit->finding.assumes = "its shader needs no derivatives, and the GPU can write the format from compute";
-    gm_edit_describe(edit, site->command, pass->colors[0].view.resource, gm_words("Run '%s' as a compute dispatch", command->name),
+    gm_edit_describe(edit, site->command, pass->colors[0].view.resource,
+                     gm_words("Run '%s' as a compute dispatch", command->name),
                      "its one draw overwrites every pixel; compression lost to storage use is in the price");
 }
 

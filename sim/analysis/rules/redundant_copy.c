@@ -4,12 +4,16 @@
 
 enum { REPEATED, READ_SOURCE, DRAW_TO_TARGET };
 
-static const struct gm_fix fix = {{
-    [GM_API_VULKAN] = "drop the vkCmdCopyImage, vkCmdBlitImage or vkCmdCopyBuffer and rebind the views",
-    [GM_API_METAL] = "drop the blit encoder's copy and rebind the textures",
-    [GM_API_GLES] = "drop the glBlitFramebuffer or glCopyImageSubData and rebind the textures",
-    [GM_API_UNITY] = "drop the CopyTexture, Blit or AddCopyPass and hand the same handle on",
-}, 0};
+static const struct gm_fix fix = {
+    .terms =
+        {
+            [GM_API_VULKAN] =
+                "drop the vkCmdCopyImage, vkCmdBlitImage or vkCmdCopyBuffer and rebind the views",
+            [GM_API_METAL] = "drop the blit encoder's copy and rebind the textures",
+            [GM_API_GLES] = "drop the glBlitFramebuffer or glCopyImageSubData and rebind the textures",
+            [GM_API_UNITY] = "drop the CopyTexture, Blit or AddCopyPass and hand the same handle on",
+        },
+};
 
 static const char *name_of(const struct gm_edit *edit, const struct gm_region *region)
 {
@@ -26,8 +30,9 @@ static bool changes_either(const struct gm_edit *edit, uint32_t command, const s
 {
     const struct gm_effects *effects = edit->study->effects;
     for (uint32_t i = effects->commands[command].first; i < effects->commands[command].end; i++)
-        if (gm_effect_changes(&effects->items[i]) && (effects->items[i].resource == copy->from.view.resource ||
-                                                      effects->items[i].resource == copy->to.view.resource))
+        if (gm_effect_changes(&effects->items[i]) &&
+            (effects->items[i].resource == copy->from.view.resource ||
+             effects->items[i].resource == copy->to.view.resource))
             return true;
     return false;
 }
@@ -42,8 +47,9 @@ static bool drop_repeat(struct gm_edit *edit, uint32_t index, const struct gm_tr
             !regions_equal(&other->transfer.to, &copy->to) || other->transfer.depth != copy->depth ||
             other->transfer.stencil != copy->stencil)
             return false;
-        gm_edit_describe(edit, index, copy->to.view.resource, gm_words("Remove '%s'", edit->before->commands[index].name),
-                         gm_words("'%s' made the same copy, and neither side has changed since", other->name));
+        gm_edit_describe(
+            edit, index, copy->to.view.resource, gm_words("Remove '%s'", edit->before->commands[index].name),
+            gm_words("'%s' made the same copy, and neither side has changed since", other->name));
         return true;
     }
     return false;
@@ -54,11 +60,13 @@ static bool makes_twin(const struct gm_edit *edit, uint32_t index, const struct 
 {
     const struct gm_resource *from = &edit->before->resources[copy->from.view.resource];
     const struct gm_resource *to = &edit->before->resources[copy->to.view.resource];
-    const struct gm_effect *write = &edit->study->effects->items[edit->study->effects->commands[index].end - 1];
+    const struct gm_effect *write =
+        &edit->study->effects->items[edit->study->effects->commands[index].end - 1];
     struct gm_box whole = gm_box_whole(from), read = gm_box_of_region(from, &copy->from);
-    return from->format == to->format && from->size_bytes == to->size_bytes && from->width_px == to->width_px &&
-           from->height_px == to->height_px && from->samples == to->samples && from->layers == to->layers &&
-           from->mips == to->mips && gm_boxes_equal(&read, &whole) && gm_boxes_equal(&write->box, &whole);
+    return from->format == to->format && from->size_bytes == to->size_bytes &&
+           from->width_px == to->width_px && from->height_px == to->height_px &&
+           from->samples == to->samples && from->layers == to->layers && from->mips == to->mips &&
+           gm_boxes_equal(&read, &whole) && gm_boxes_equal(&write->box, &whole);
 }
 
 /* The last command that reads what the copy wrote, if shaders make every such read and both resources stay as
@@ -73,9 +81,9 @@ static uint32_t last_reader(const struct gm_edit *edit, uint32_t index, const st
         bool ends = false;
         for (uint32_t e = effects->commands[i].first; e < effects->commands[i].end; e++) {
             const struct gm_effect *effect = &effects->items[e];
-            if (effect->resource == copy->to.view.resource ? !effect->binding
-                                                           : effect->resource == copy->from.view.resource &&
-                                                                 effect->role == GM_ROLE_ATTACHMENT)
+            if (effect->resource == copy->to.view.resource
+                    ? !effect->binding
+                    : effect->resource == copy->from.view.resource && effect->role == GM_ROLE_ATTACHMENT)
                 return GM_NONE;
             if (effect->resource == copy->to.view.resource)
                 ends = !edit->liveness->occupied[e];
@@ -102,8 +110,9 @@ static bool read_source(struct gm_edit *edit, uint32_t index, const struct gm_tr
             gm_edit_bindings(edit, users[i], copy->to.view.resource, rebind, &copy->from.view.resource);
     edit->reach = last + 1;
     gm_edit_describe(edit, index, copy->to.view.resource,
-                     gm_words("Remove '%s' and read '%s' in place of '%s'", edit->before->commands[index].name,
-                              name_of(edit, &copy->from), name_of(edit, &copy->to)),
+                     gm_words("Remove '%s' and read '%s' in place of '%s'",
+                              edit->before->commands[index].name, name_of(edit, &copy->from),
+                              name_of(edit, &copy->to)),
                      "the source does not change while the copy is in use");
     return true;
 }
@@ -135,8 +144,9 @@ static bool draw_to_target(struct gm_edit *edit, uint32_t index, const struct gm
     gm_edit_attachment(edit, maker, slot)->view.resource = target;
     edit->reach = index + 1;
     gm_edit_describe(edit, index, source,
-                     gm_words("Remove '%s' and let '%s' draw straight to '%s'", edit->before->commands[index].name,
-                              edit->before->commands[maker].name, name_of(edit, &copy->to)),
+                     gm_words("Remove '%s' and let '%s' draw straight to '%s'",
+                              edit->before->commands[index].name, edit->before->commands[maker].name,
+                              name_of(edit, &copy->to)),
                      "only the copy reads the source, and nothing uses the target in between");
     return true;
 }
@@ -152,10 +162,11 @@ static void rewrite(struct gm_edit *edit, const struct gm_site *site)
     if (source == GM_NONE || source == target || span.first == span.end || edit->study->aliased[source] ||
         edit->study->aliased[target])
         return;
-    bool redundant = edit->variant == REPEATED
-                         ? drop_repeat(edit, site->command, copy)
-                         : makes_twin(edit, site->command, copy) &&
-                               (edit->variant == READ_SOURCE ? read_source : draw_to_target)(edit, site->command, copy);
+    bool redundant =
+        edit->variant == REPEATED
+            ? drop_repeat(edit, site->command, copy)
+            : makes_twin(edit, site->command, copy) &&
+                  (edit->variant == READ_SOURCE ? read_source : draw_to_target)(edit, site->command, copy);
     if (redundant)
         gm_edit_remove(edit, site->command);
 }

@@ -5,13 +5,14 @@
 #include "sim/trace/limits.h"
 
 static const struct gm_fix fix = {
-    {
-        [GM_API_VULKAN] = "change the number of staging buffers and fences",
-        [GM_API_METAL] = "change the number of shared buffers",
-        [GM_API_GLES] = "change the number of pixel pack buffers",
-        [GM_API_UNITY] = "change how many AsyncGPUReadback requests may be pending",
-    },
-    0};
+    .terms =
+        {
+            [GM_API_VULKAN] = "change the number of staging buffers and fences",
+            [GM_API_METAL] = "change the number of shared buffers",
+            [GM_API_GLES] = "change the number of pixel pack buffers",
+            [GM_API_UNITY] = "change how many AsyncGPUReadback requests may be pending",
+        },
+};
 
 /* Returns false if the trace is too long to replay. */
 static bool observe(const struct gm_edit *edit, uint32_t ring, struct gm_ring_report *report)

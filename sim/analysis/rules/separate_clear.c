@@ -2,14 +2,15 @@
 #include "sim/analysis/rule.h"
 
 static const struct gm_fix fix = {
-    {
-        [GM_API_VULKAN] =
-            "loadOp = VK_ATTACHMENT_LOAD_OP_CLEAR, in place of the empty pass or vkCmdClear*Image",
-        [GM_API_METAL] = "loadAction = MTLLoadActionClear, in place of the empty encoder",
-        [GM_API_GLES] = "call glClear right after the glBindFramebuffer that precedes the draws",
-        [GM_API_UNITY] = "call ClearRenderTarget right after the SetRenderTarget that precedes the draws",
-    },
-    0};
+    .terms =
+        {
+            [GM_API_VULKAN] =
+                "loadOp = VK_ATTACHMENT_LOAD_OP_CLEAR, in place of the empty pass or vkCmdClear*Image",
+            [GM_API_METAL] = "loadAction = MTLLoadActionClear, in place of the empty encoder",
+            [GM_API_GLES] = "call glClear right after the glBindFramebuffer that precedes the draws",
+            [GM_API_UNITY] = "call ClearRenderTarget right after the SetRenderTarget that precedes the draws",
+        },
+};
 
 struct clear {
     struct gm_view view;

@@ -1,13 +1,17 @@
 /* A resolve command that the pass which drew the samples could make as it ends. */
 #include "sim/analysis/rule.h"
 
-static const struct gm_fix fix = {{
-    [GM_API_VULKAN] = "pResolveAttachments or resolveImageView, in place of vkCmdResolveImage",
-    [GM_API_METAL] = "resolveTexture, with storeAction = MTLStoreActionMultisampleResolve",
-    [GM_API_GLES] = "glFramebufferTexture2DMultisampleEXT (EXT_multisampled_render_to_texture), in place of "
-                    "glBlitFramebuffer",
-    [GM_API_UNITY] = "RenderBufferStoreAction.Resolve, in place of ResolveAntiAliasedSurface",
-}, 0};
+static const struct gm_fix fix = {
+    .terms =
+        {
+            [GM_API_VULKAN] = "pResolveAttachments or resolveImageView, in place of vkCmdResolveImage",
+            [GM_API_METAL] = "resolveTexture, with storeAction = MTLStoreActionMultisampleResolve",
+            [GM_API_GLES] =
+                "glFramebufferTexture2DMultisampleEXT (EXT_multisampled_render_to_texture), in place of "
+                "glBlitFramebuffer",
+            [GM_API_UNITY] = "RenderBufferStoreAction.Resolve, in place of ResolveAntiAliasedSurface",
+        },
+};
 
 static void rewrite(struct gm_edit *edit, const struct gm_site *site)
 {
@@ -17,7 +21,8 @@ static void rewrite(struct gm_edit *edit, const struct gm_site *site)
     struct gm_span span = study->effects->commands[site->command];
     if (command->kind != GM_COMMAND_RESOLVE || span.end - span.first != 2)
         return;
-    const struct gm_box *read = &study->effects->items[span.first].box, *written = &study->effects->items[span.first + 1].box;
+    const struct gm_box *read = &study->effects->items[span.first].box,
+                        *written = &study->effects->items[span.first + 1].box;
     const struct gm_resource *source = &edit->before->resources[from->view.resource];
     const struct gm_resource *target = &edit->before->resources[to->view.resource];
     uint32_t maker = gm_study_neighbour(study, site->command, -1, from->view.resource, read);
@@ -29,7 +34,8 @@ static void rewrite(struct gm_edit *edit, const struct gm_site *site)
         return;
     const struct gm_pass *pass = &edit->before->commands[maker].pass;
     uint32_t slot = gm_slot_of(pass, from->view);
-    struct gm_box drawn = gm_study_area(study, maker, from->view), reached = gm_study_area(study, maker, to->view);
+    struct gm_box drawn = gm_study_area(study, maker, from->view),
+                  reached = gm_study_area(study, maker, to->view);
     if (slot == GM_NONE || gm_pass_attachment(pass, slot)->resolve.resource != GM_NONE ||
         !gm_boxes_equal(&drawn, read) || !gm_boxes_equal(&reached, written))
         return;
@@ -40,10 +46,11 @@ static void rewrite(struct gm_edit *edit, const struct gm_site *site)
     gm_edit_remove(edit, site->command);
     gm_edit_settle(edit, from->view.resource);
     edit->reach = site->command + 1;
-    gm_edit_describe(edit, maker, from->view.resource,
-                     gm_words("Resolve '%s' to '%s' as '%s' ends, and remove '%s'", source->name, target->name,
-                              edit->before->commands[maker].name, command->name),
-                     "nothing uses either image in between; the samples are still stored if anything else reads them");
+    gm_edit_describe(
+        edit, maker, from->view.resource,
+        gm_words("Resolve '%s' to '%s' as '%s' ends, and remove '%s'", source->name, target->name,
+                 edit->before->commands[maker].name, command->name),
+        "nothing uses either image in between; the samples are still stored if anything else reads them");
 }
 
 const struct gm_rule gm_rule_separate_resolve = {

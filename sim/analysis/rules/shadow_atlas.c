@@ -1,13 +1,16 @@
-/* Shadow maps of one size and format, drawn one after another, as one atlas in one pass. The replay gives each
- * map a layer, which moves the same bytes as a tile of an atlas would. */
+/* Shadow maps of one size and format, drawn one after another, as one atlas in one pass. The replay gives
+ * each map a layer, which moves the same bytes as a tile of an atlas would. */
 #include "sim/analysis/rule.h"
 
-static const struct gm_fix fix = {{
-    [GM_API_VULKAN] = "one image and one render pass, with vkCmdSetViewport for each map",
-    [GM_API_METAL] = "one texture and one encoder, with setViewport for each map",
-    [GM_API_GLES] = "one texture and one framebuffer, with glViewport for each map",
-    [GM_API_UNITY] = "one shadow texture, with SetViewport for each light or cascade",
-}, 0};
+static const struct gm_fix fix = {
+    .terms =
+        {
+            [GM_API_VULKAN] = "one image and one render pass, with vkCmdSetViewport for each map",
+            [GM_API_METAL] = "one texture and one encoder, with setViewport for each map",
+            [GM_API_GLES] = "one texture and one framebuffer, with glViewport for each map",
+            [GM_API_UNITY] = "one shadow texture, with SetViewport for each light or cascade",
+        },
+};
 
 /* A depth-only pass that clears a plain map, which it alone draws and others only sample. */
 static bool draws_shadow_map(const struct gm_edit *edit, uint32_t index)
@@ -23,7 +26,8 @@ static bool draws_shadow_map(const struct gm_edit *edit, uint32_t index)
     for (uint32_t i = 0; i < count; i++)
         makers += edit->before->commands[users[i]].kind == GM_COMMAND_PASS &&
                   gm_attaches(&edit->before->commands[users[i]].pass, map);
-    return makers == 1 && users[0] == index && image->layers * image->mips == 1 && !image->keep && !edit->study->aliased[map] &&
+    return makers == 1 && users[0] == index && image->layers * image->mips == 1 && !image->keep &&
+           !edit->study->aliased[map] &&
            gm_study_roles(edit->study, map) == (1U << GM_ROLE_ATTACHMENT | 1U << GM_ROLE_TEXTURE);
 }
 
@@ -35,12 +39,14 @@ static bool continues(const struct gm_edit *edit, uint32_t first, uint32_t index
     const struct gm_pass *a = &edit->before->commands[first].pass, *b = &edit->before->commands[index].pass;
     for (uint32_t i = first; i < index; i++) {
         uint32_t count;
-        if (gm_study_users(edit->study, edit->before->commands[i].pass.depth.view.resource, &count)[1] <= index)
+        if (gm_study_users(edit->study, edit->before->commands[i].pass.depth.view.resource, &count)[1] <=
+            index)
             return false;
     }
-    return a->width_px == b->width_px && a->height_px == b->height_px && !memcmp(&a->area, &b->area, sizeof a->area) &&
-           a->depth.clear_depth == b->depth.clear_depth &&
-           edit->before->resources[a->depth.view.resource].format == edit->before->resources[b->depth.view.resource].format;
+    return a->width_px == b->width_px && a->height_px == b->height_px &&
+           !memcmp(&a->area, &b->area, sizeof a->area) && a->depth.clear_depth == b->depth.clear_depth &&
+           edit->before->resources[a->depth.view.resource].format ==
+               edit->before->resources[b->depth.view.resource].format;
 }
 
 static void point_at_layer(struct gm_binding *binding, const void *context)
@@ -95,7 +101,8 @@ static void rewrite(struct gm_edit *edit, const struct gm_site *site)
     edit->reach = first + maps;
     edit->finding.assumes = "the shaders can offset their coordinates, and filters do not bleed between maps";
     gm_edit_describe(edit, first, site->pass->depth.view.resource,
-                     gm_words("Draw the %u shadow maps from '%s' on into one atlas", maps, edit->before->commands[first].name),
+                     gm_words("Draw the %u shadow maps from '%s' on into one atlas", maps,
+                              edit->before->commands[first].name),
                      "they have one size and format, and follow each other");
     edit->finding.sites += maps - 2;
 }

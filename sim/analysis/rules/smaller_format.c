@@ -3,12 +3,15 @@
 
 enum { FEWER_BITS, FEWER_CHANNELS };
 
-static const struct gm_fix fix = {{
-    [GM_API_VULKAN] = "change the VkFormat of the image, its views and its pipelines",
-    [GM_API_METAL] = "change the pixelFormat of the texture and its pipeline states",
-    [GM_API_GLES] = "change the internal format given to glTexStorage2D or glRenderbufferStorage",
-    [GM_API_UNITY] = "change the descriptor's graphicsFormat or depthStencilFormat",
-}, 0};
+static const struct gm_fix fix = {
+    .terms =
+        {
+            [GM_API_VULKAN] = "change the VkFormat of the image, its views and its pipelines",
+            [GM_API_METAL] = "change the pixelFormat of the texture and its pipeline states",
+            [GM_API_GLES] = "change the internal format given to glTexStorage2D or glRenderbufferStorage",
+            [GM_API_UNITY] = "change the descriptor's graphicsFormat or depthStencilFormat",
+        },
+};
 
 static const struct step {
     const char *from, *to, *loss;
@@ -29,7 +32,8 @@ static const struct step {
 static const struct hint {
     const char *pattern, *to, *loss;
 } hints[] = {
-    {"(^|[^a-z])(ss|hb|gt)?ao($|[^a-z])|occlusion", "r8", "all but one 8-bit channel, taking it for ambient occlusion"},
+    {"(^|[^a-z])(ss|hb|gt)?ao($|[^a-z])|occlusion", "r8",
+     "all but one 8-bit channel, taking it for ambient occlusion"},
     {"motion|velocity", "rg16f", "all but two channels, taking it for motion vectors"},
     {"normal", "rg16_snorm", "all but two channels, taking it for normals that can be encoded as octahedral"},
 };
@@ -70,7 +74,8 @@ static void change_with_resolves(struct gm_edit *edit, uint32_t resource, const 
             gm_edit_resource(edit, command->transfer.to.view.resource)->format = format;
         for (uint32_t slot = 0; command->kind == GM_COMMAND_PASS && slot <= GM_DEPTH_SLOT; slot++) {
             const struct gm_attachment *attachment = gm_pass_attachment(&command->pass, slot);
-            if (attachment && attachment->view.resource == resource && attachment->resolve.resource != GM_NONE)
+            if (attachment && attachment->view.resource == resource &&
+                attachment->resolve.resource != GM_NONE)
                 gm_edit_resource(edit, attachment->resolve.resource)->format = format;
         }
     }
@@ -93,8 +98,10 @@ static void rewrite(struct gm_edit *edit, const struct gm_site *site)
     const struct gm_format *format = gm_format_find(step.to);
     change_with_resolves(edit, site->resource, format);
     edit->finding.assumes = gm_words("it can lose %s", step.loss);
-    gm_edit_describe(edit, GM_NONE, site->resource, gm_words("Make '%s' %s, from %s", image->name, step.to, step.from),
-                     gm_words("a sample takes %u bytes in place of %u", format->element_bytes + format->stencil_plane_bytes,
+    gm_edit_describe(edit, GM_NONE, site->resource,
+                     gm_words("Make '%s' %s, from %s", image->name, step.to, step.from),
+                     gm_words("a sample takes %u bytes in place of %u",
+                              format->element_bytes + format->stencil_plane_bytes,
                               image->format->element_bytes + image->format->stencil_plane_bytes));
 }
 

@@ -1,18 +1,22 @@
 /* An attachment that no draw of its pass reads or writes. */
 #include "sim/analysis/rule.h"
 
-static const struct gm_fix fix = {{
-    [GM_API_VULKAN] = "leave it out of the render pass or VkRenderingInfo",
-    [GM_API_METAL] = "leave its texture nil in the MTLRenderPassDescriptor",
-    [GM_API_GLES] = "draw through a framebuffer object that does not have it attached",
-    [GM_API_UNITY] = "drop its SetRenderAttachment or SetRenderAttachmentDepth",
-}, 0};
+static const struct gm_fix fix = {
+    .terms =
+        {
+            [GM_API_VULKAN] = "leave it out of the render pass or VkRenderingInfo",
+            [GM_API_METAL] = "leave its texture nil in the MTLRenderPassDescriptor",
+            [GM_API_GLES] = "draw through a framebuffer object that does not have it attached",
+            [GM_API_UNITY] = "drop its SetRenderAttachment or SetRenderAttachmentDepth",
+        },
+};
 
 /* A depth or stencil test that can never pass rejects fragments without reading anything. */
 static bool tests_depth_or_stencil(const struct gm_pass *pass)
 {
     for (uint32_t i = 0; i < pass->draw_count; i++)
-        if ((pass->draws[i].depth_test && pass->draws[i].depth_compare != GM_ALWAYS) || pass->draws[i].stencil_test)
+        if ((pass->draws[i].depth_test && pass->draws[i].depth_compare != GM_ALWAYS) ||
+            pass->draws[i].stencil_test)
             return true;
     return false;
 }
@@ -23,15 +27,18 @@ static void rewrite(struct gm_edit *edit, const struct gm_site *site)
     struct gm_span span = edit->study->effects->commands[site->command];
     for (const struct gm_effect *effect = &edit->study->effects->items[span.first];
          effect < &edit->study->effects->items[span.end]; effect++)
-        if (effect->resource == view.resource && effect->role == GM_ROLE_ATTACHMENT && effect->draw != GM_NONE)
+        if (effect->resource == view.resource && effect->role == GM_ROLE_ATTACHMENT &&
+            effect->draw != GM_NONE)
             return;
-    if (site->attachment->resolve.resource != GM_NONE || !gm_can_detach(edit->before, site->pass, site->slot) ||
+    if (site->attachment->resolve.resource != GM_NONE ||
+        !gm_can_detach(edit->before, site->pass, site->slot) ||
         (site->slot == GM_DEPTH_SLOT && tests_depth_or_stencil(site->pass)))
         return;
     uint32_t wanted = gm_live_channels(edit->liveness, site->command, view, GM_EFFECT_END) |
                       gm_study_drawn_channels(edit->study, site->command, view, 1U << GM_EFFECT_READ);
     struct gm_aspect aspects[2];
-    for (uint32_t i = 0, count = gm_attachment_aspects(edit->before, site->attachment, aspects); i < count; i++)
+    for (uint32_t i = 0, count = gm_attachment_aspects(edit->before, site->attachment, aspects); i < count;
+         i++)
         if (*aspects[i].load == GM_LOAD_CLEAR && (wanted & aspects[i].channels))
             return;
     gm_edit_detach(edit, site->command, site->slot);

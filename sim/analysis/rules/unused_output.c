@@ -2,13 +2,15 @@
 #include "sim/analysis/rule.h"
 
 static const struct gm_fix fix = {
-    {
-        [GM_API_VULKAN] = "do not record it",
-        [GM_API_METAL] = "do not encode it",
-        [GM_API_GLES] = "do not issue it",
-        [GM_API_UNITY] = "remove the pass, or let the render graph cull it: builder.AllowPassCulling(true)",
-    },
-    0};
+    .terms =
+        {
+            [GM_API_VULKAN] = "do not record it",
+            [GM_API_METAL] = "do not encode it",
+            [GM_API_GLES] = "do not issue it",
+            [GM_API_UNITY] =
+                "remove the pass, or let the render graph cull it: builder.AllowPassCulling(true)",
+        },
+};
 
 /* A draw that writes nothing is there for a query, whose result the trace does not show. */
 static bool serves_a_query(const struct gm_trace *trace, const struct gm_pass *pass)
