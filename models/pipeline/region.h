@@ -23,8 +23,8 @@ struct gm_regions {
 
 struct gm_regions gm_regions_begin(struct gm_pass_run *run, struct gm_grid grid, bool single_visit);
 
-/* A gm_keep_fn. */
-void gm_region_keep(void *regions, const struct gm_group *group, const struct gm_touch *touches);
+/* A gm_keep_fn, whose context is a struct gm_regions. */
+void gm_region_keep(void *context, const struct gm_group *group, const struct gm_touch *touches);
 
 /* Stores what must outlive this visit, and drops the rest. `final`: no later visit draws here. */
 void gm_region_leave(struct gm_regions *regions, uint32_t region, bool final);
