@@ -64,7 +64,7 @@ validate: gpumem
 
 .PHONY: validate
 
-EXTRA_DIST = $(other_files)
+EXTRA_DIST = $(other_files) $(fuzz_sources)
 
 include $(srcdir)/bench.am
 include $(srcdir)/install.am
