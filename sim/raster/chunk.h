@@ -94,11 +94,14 @@ GM_INLINE void gm_cover_sample(struct gm_chunk *restrict chunk, const struct gm_
 {
     gm_pixels *covered = chunk->covered[sample];
     gm_move_to_sample(chunk, pattern->x[sample], pattern->y[sample]);
+    for (size_t item = 0; item < chunk->count; item++) {
+        gm_i32x16 inside = gm_inside_edge(&chunk->edges[0], item) & gm_inside_edge(&chunk->edges[1], item) &
+                           gm_inside_edge(&chunk->edges[2], item) & gm_splat((int32_t)chunk->columns[item]);
+        covered[item] = gm_narrow(inside) & gm_fill_lanes(chunk->rows[item]);
+    }
+    /* A loop of its own: two short chains of dependent instructions overlap better than one long one. */
     for (size_t item = 0; item < chunk->count; item++)
-        covered[item] =
-            gm_pixels_of(gm_inside_edge(&chunk->edges[0], item) & gm_inside_edge(&chunk->edges[1], item) &
-                             gm_inside_edge(&chunk->edges[2], item) & gm_splat((int32_t)chunk->columns[item]),
-                         chunk->rows[item]);
+        covered[item] = gm_pixels_of(covered[item]);
     for (uint64_t items = chunk->unfinished; items; items &= items - 1) {
         int item = __builtin_ctzll(items);
         covered[item + 1] |= covered[item];

@@ -23,11 +23,11 @@ GM_INLINE uint32_t gm_lines_between(int32_t first, int32_t last)
     return (2U << gm_scalar_min(last, GM_CELL_PX - 1)) - (1U << gm_scalar_max(first, 0));
 }
 
-/* The pixels of those scanlines that are among `rows`. Each four transpose as a square of nibbles. */
-GM_INLINE gm_pixels gm_pixels_of(gm_i32x16 scanlines, uint32_t rows)
+/* Each four scanlines transpose as a square of nibbles. */
+GM_INLINE gm_pixels gm_pixels_of(gm_u16x16 scanlines)
 {
     typedef uint64_t squares __attribute__((vector_size(32)));
-    squares bits = (squares)(gm_narrow(scanlines) & gm_fill_lanes(rows));
+    squares bits = (squares)scanlines;
     squares moved = (bits ^ bits >> 12) & 0x0000f0f00000f0f0U;
     bits ^= moved ^ moved << 12;
     moved = (bits ^ bits >> 24) & 0x00000000ff00ff00U;
@@ -71,14 +71,14 @@ GM_INLINE gm_pixels gm_kept(const struct gm_primitive *primitive, uint32_t disca
     int32_t last = (gm_scalar_min(primitive->max_x_px, left_px + GM_CELL_PX - 1) + GM_CLUMP_SHIFT_PX) >> bits;
     gm_u32x16 of_rows =
         (gm_u32x16)((GM_LANE_NUMBERS + gm_splat(top_px + GM_CLUMP_SHIFT_PX)) >> bits) * step_y;
-    gm_i32x16 scanlines = gm_splat(0);
+    gm_u16x16 scanlines = {0};
     for (int32_t clump = first; clump <= last; clump++) {
         gm_u32x16 numbers = of_rows + (gm_u32x16)gm_splat((int32_t)(seed + (uint32_t)clump * step_x));
         gm_i32x16 kept = (gm_splat((int32_t)(discard_below - 1)) - (gm_i32x16)(numbers >> 1)) >> 31;
         int32_t column = (clump << bits) - GM_CLUMP_SHIFT_PX - left_px;
-        scanlines |= kept & gm_splat((int32_t)gm_lines_between(column, column + (1 << bits) - 1));
+        scanlines |= gm_narrow(kept) & (uint16_t)gm_lines_between(column, column + (1 << bits) - 1);
     }
-    return gm_pixels_of(scanlines, GM_ALL_LANES);
+    return gm_pixels_of(scanlines);
 }
 
 #endif

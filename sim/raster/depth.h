@@ -36,23 +36,37 @@ GM_INLINE int32_t *gm_open_cell(struct gm_plane_row row, uint32_t cell_x, uint32
     return values;
 }
 
-GM_INLINE uint32_t gm_compare_lanes(enum gm_compare compare, gm_i32x16 incoming, gm_i32x16 stored)
+/* Keys are below 2^30, so any comparison is a range of their differences, taken modulo 2^32. */
+struct gm_comparison {
+    gm_u32x16 shift;
+    gm_i32x16 limit;
+};
+
+GM_INLINE struct gm_comparison gm_comparison_of(enum gm_compare compare)
 {
-    if (compare == GM_LESS)
-        return gm_less(incoming, stored);
-    if (compare == GM_LESS_EQUAL)
-        return gm_less(stored, incoming) ^ GM_ALL_LANES;
-    uint32_t less = gm_less(incoming, stored), greater = gm_less(stored, incoming);
-    return (compare & GM_LESS ? less : 0) | (compare & GM_GREATER ? greater : 0) |
-           (compare & GM_EQUAL ? (less | greater) ^ GM_ALL_LANES : 0);
+    const uint32_t far = 1U << 30, signed_zero = 1U << 31;
+    uint32_t first = compare & GM_LESS ? -far : compare & GM_EQUAL ? 0 : 1;
+    uint32_t end = compare & GM_GREATER ? far : compare & GM_EQUAL ? 1 : compare & GM_LESS ? 0 : first;
+    if (compare == GM_NOT_EQUAL) {
+        first = 1;
+        end = 0;
+    }
+    return (struct gm_comparison){(gm_u32x16)gm_splat((int32_t)(signed_zero - first)),
+                                  gm_splat((int32_t)(signed_zero + end - first))};
+}
+
+GM_INLINE uint32_t gm_compare_lanes(struct gm_comparison comparison, gm_i32x16 incoming, gm_i32x16 stored)
+{
+    return gm_less((gm_i32x16)((gm_u32x16)incoming + comparison.shift - (gm_u32x16)stored), comparison.limit);
 }
 
 /* ---- A primitive's depth ---- */
 
 struct gm_depth_plane {
     float dzdx_px, dzdy_px;
-    float min_z, max_z; /* among the corners: a sliver's plane may be steep, and is held between them */
-    float scale;        /* of the format */
+    float min_z, max_z;   /* among the corners: a sliver's plane may be steep, and is held between them */
+    float scale;          /* of the format */
+    uint32_t fixed_lanes; /* all if it is fixed-point, else none */
 };
 
 /* Keys at whole pixels from a point of depth `origin`. Every step is monotonic, so the keys at a rectangle's
@@ -63,26 +77,46 @@ GM_INLINE gm_i32x16 gm_depth_keys(const struct gm_depth_plane *plane, gm_f32x16 
     gm_f32x16 z = origin + gm_splat_float(plane->dzdx_px) * x_px + gm_splat_float(plane->dzdy_px) * y_px;
     gm_i32x16 bits = gm_min(gm_max((gm_i32x16)z, (gm_i32x16)gm_splat_float(plane->min_z)),
                             (gm_i32x16)gm_splat_float(plane->max_z));
-    return plane->scale > 0 ? gm_round((gm_f32x16)bits * gm_splat_float(plane->scale)) : bits;
+    return gm_select(plane->fixed_lanes, gm_round((gm_f32x16)bits * gm_splat_float(plane->scale)), bits);
 }
 
-/* Returns the covered pixels that pass, and writes those of them that are `writable`. */
-GM_INLINE gm_pixels gm_test_depth(const struct gm_depth_plane *plane, float origin, enum gm_compare compare,
-                                  gm_pixels covered, gm_pixels writable, int32_t *restrict values)
+/* Returns the pixels of the block that pass, and writes those of them that are `writable`. */
+GM_INLINE uint32_t gm_test_block(const struct gm_depth_plane *plane, float origin,
+                                 struct gm_comparison comparison, size_t block, uint32_t writable,
+                                 int32_t *restrict values)
 {
     static const float block_px[] = {0, 4, 8, 12};
-    const gm_f32x16 columns = __builtin_convertvector(GM_LANE_COLUMNS, gm_f32x16);
-    const gm_f32x16 rows = __builtin_convertvector(GM_LANE_ROWS, gm_f32x16);
+    gm_f32x16 x_px =
+        __builtin_convertvector(GM_LANE_COLUMNS, gm_f32x16) + gm_splat_float(block_px[block & 3]);
+    gm_f32x16 y_px = __builtin_convertvector(GM_LANE_ROWS, gm_f32x16) + gm_splat_float(block_px[block >> 2]);
+    gm_i32x16 keys = gm_depth_keys(plane, gm_splat_float(origin), x_px, y_px),
+              stored = gm_load(values + block * GM_LANES);
+    uint32_t passes = gm_compare_lanes(comparison, keys, stored);
+    gm_store(values + block * GM_LANES, gm_select(passes & writable, keys, stored));
+    return passes;
+}
+
+/* Returns the covered pixels that pass. Where all blocks are covered, unrolling shares most of the
+ * arithmetic. */
+GM_INLINE gm_pixels gm_test_depth(const struct gm_depth_plane *plane, float origin,
+                                  struct gm_comparison comparison, gm_pixels covered, gm_pixels writable,
+                                  int32_t *restrict values)
+{
     gm_pixels passed = GM_NO_PIXELS;
-    for (uint32_t blocks = gm_nonzero(covered); blocks;) {
-        size_t block = gm_take_lane(&blocks);
-        gm_i32x16 keys =
-            gm_depth_keys(plane, gm_splat_float(origin), columns + gm_splat_float(block_px[block & 3]),
-                          rows + gm_splat_float(block_px[block >> 2]));
-        gm_i32x16 stored = gm_load(values + block * GM_LANES);
-        uint32_t passes = gm_compare_lanes(compare, keys, stored);
-        gm_store(values + block * GM_LANES, gm_select(passes & writable[block], keys, stored));
-        passed = gm_set_lane(passed, (uint32_t)block, passes);
+    uint16_t writable_in[GM_LANES];
+    memcpy(writable_in, &writable, sizeof writable_in);
+    uint32_t blocks = gm_nonzero(covered);
+    if (blocks == GM_ALL_LANES) {
+#pragma GCC unroll 16
+        for (uint32_t block = 0; block < GM_LANES; block++)
+            passed = gm_set_lane(passed, block,
+                                 gm_test_block(plane, origin, comparison, block, writable_in[block], values));
+        return passed & covered;
+    }
+    while (blocks) {
+        uint32_t block = gm_take_lane(&blocks);
+        passed = gm_set_lane(passed, block,
+                             gm_test_block(plane, origin, comparison, block, writable_in[block], values));
     }
     return passed & covered;
 }
@@ -144,49 +178,53 @@ GM_INLINE bool gm_may_pass(enum gm_compare compare, const struct gm_quad_ranges 
 GM_INLINE gm_pixels gm_test_stencil(const struct gm_stencil_face *face, gm_pixels covered,
                                     const int32_t *values)
 {
+    if (face->test == GM_ALWAYS)
+        return covered;
+    struct gm_comparison comparison = gm_comparison_of(face->test);
     gm_pixels passed = GM_NO_PIXELS;
     for (uint32_t blocks = gm_nonzero(covered); blocks;) {
         uint32_t block = gm_take_lane(&blocks);
         gm_i32x16 stored = gm_load(values + (size_t)block * GM_LANES) & gm_splat(face->read_mask);
         passed = gm_set_lane(
-            passed, block, gm_compare_lanes(face->test, gm_splat(face->reference & face->read_mask), stored));
+            passed, block, gm_compare_lanes(comparison, gm_splat(face->reference & face->read_mask), stored));
     }
     return passed & covered;
 }
 
-GM_INLINE gm_i32x16 gm_stencil_result(enum gm_stencil_op op, gm_i32x16 stored, uint8_t reference)
+/* Every operation is: mask the old value, flip bits, add, and hold the sum within limits. */
+struct gm_stencil_formula {
+    int32_t kept, flipped, added, least, greatest;
+};
+
+GM_INLINE struct gm_stencil_formula gm_stencil_formula_of(enum gm_stencil_op op, uint8_t reference)
 {
-    switch (op) {
-    case GM_STENCIL_ZERO:
-        return gm_splat(0);
-    case GM_STENCIL_REPLACE:
-        return gm_splat(reference);
-    case GM_STENCIL_INCREMENT:
-        return gm_min(stored + 1, gm_splat(UINT8_MAX));
-    case GM_STENCIL_DECREMENT:
-        return gm_max(stored - 1, gm_splat(0));
-    case GM_STENCIL_INVERT:
-        return ~stored;
-    case GM_STENCIL_INCREMENT_WRAP:
-        return stored + 1;
-    case GM_STENCIL_DECREMENT_WRAP:
-        return stored - 1;
-    default:
-        return stored;
-    }
+    bool wraps = op == GM_STENCIL_INCREMENT_WRAP || op == GM_STENCIL_DECREMENT_WRAP;
+    return (struct gm_stencil_formula){
+        .kept = op == GM_STENCIL_ZERO || op == GM_STENCIL_REPLACE ? 0 : UINT8_MAX,
+        .flipped = op == GM_STENCIL_REPLACE  ? reference
+                   : op == GM_STENCIL_INVERT ? UINT8_MAX
+                                             : 0,
+        .added = (op == GM_STENCIL_INCREMENT || op == GM_STENCIL_INCREMENT_WRAP) -
+                 (op == GM_STENCIL_DECREMENT || op == GM_STENCIL_DECREMENT_WRAP),
+        .least = -wraps,
+        .greatest = UINT8_MAX + wraps,
+    };
 }
 
 /* Applies one of the face's operations to `chosen`, and returns the pixels that it wrote. */
-static gm_pixels gm_update_stencil(const struct gm_stencil_face *face, enum gm_stencil_op op,
-                                   gm_pixels chosen, int32_t *values)
+GM_INLINE gm_pixels gm_update_stencil(const struct gm_stencil_face *face, enum gm_stencil_op op,
+                                      gm_pixels chosen, int32_t *values)
 {
     if (op == GM_STENCIL_KEEP || !face->write_mask)
         return GM_NO_PIXELS;
+    struct gm_stencil_formula formula = gm_stencil_formula_of(op, face->reference);
     for (uint32_t blocks = gm_nonzero(chosen); blocks;) {
         size_t block = gm_take_lane(&blocks);
         gm_i32x16 stored = gm_load(values + block * GM_LANES);
-        gm_i32x16 changes =
-            (gm_stencil_result(op, stored, face->reference) ^ stored) & gm_splat(face->write_mask);
+        gm_i32x16 result =
+            ((stored & gm_splat(formula.kept)) ^ gm_splat(formula.flipped)) + gm_splat(formula.added);
+        result = gm_min(gm_max(result, gm_splat(formula.least)), gm_splat(formula.greatest));
+        gm_i32x16 changes = (result ^ stored) & gm_splat(face->write_mask);
         gm_store(values + block * GM_LANES, gm_select(chosen[block], stored ^ changes, stored));
     }
     return chosen;

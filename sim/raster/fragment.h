@@ -8,7 +8,6 @@
 struct gm_variant {
     uint32_t samples;
     bool tests_depth;
-    enum gm_compare compare;
     bool plain; /* known to have neither stencil nor discard */
 };
 
@@ -18,6 +17,7 @@ struct gm_tester {
     const struct gm_draw_state *state;
     struct gm_variant variant;
     uint32_t draw, needs;
+    struct gm_comparison comparison;
     gm_pixels writable;
     size_t count;
     struct gm_fragment *fragments;
@@ -43,6 +43,7 @@ GM_INLINE struct gm_tester gm_begin_tests(const struct gm_row *row, uint32_t dra
         .state = state,
         .variant = variant,
         .draw = draw,
+        .comparison = gm_comparison_of(state->draw->depth_compare),
         .needs = row->work->needs,
         .writable = state->writes_depth ? ~GM_NO_PIXELS : GM_NO_PIXELS,
         .fragments = gm_buffer_room(&row->worker->fragments, GM_GROUP_SIZE * sizeof(struct gm_fragment)),
@@ -91,7 +92,7 @@ GM_INLINE struct gm_outcome gm_test_sample(const struct gm_tester *tester, struc
         by_stencil = gm_test_stencil(face, covered, stencils);
     }
     if (variant.tests_depth)
-        by_depth = gm_test_depth(&totals->plane, row->chunk->origin[sample][totals->item], variant.compare,
+        by_depth = gm_test_depth(&totals->plane, row->chunk->origin[sample][totals->item], tester->comparison,
                                  covered, by_stencil & kept & tester->writable,
                                  gm_open_cell(row->depth, totals->cell_x, variant.samples) + skipped);
     totals->by_depth |= by_depth;
@@ -150,7 +151,7 @@ GM_INLINE uint32_t gm_find_tested(const struct gm_tester *tester, const struct g
     const int32_t *values = gm_open_cell(tester->row->depth, totals->cell_x, tester->variant.samples);
     while (doubtful) {
         uint32_t block = gm_take_lane(&doubtful), quad = (block >> 1 & 1) | block >> 2;
-        bool may_pass = gm_may_pass(tester->variant.compare, &ranges, quad,
+        bool may_pass = gm_may_pass(tester->state->draw->depth_compare, &ranges, quad,
                                     gm_stored_extremes(values, quad, tester->variant.samples));
         tested &= ~(gm_quad_blocks(quad) * !may_pass);
     }
@@ -203,7 +204,7 @@ GM_INLINE const struct gm_fragment *gm_test_item(struct gm_tester *tester, uint3
         .item = item,
         .cell_x = (uint32_t)chunk->left_px[item] / GM_CELL_PX,
         .plane = {chunk->dzdx_px[item], chunk->dzdy_px[item], chunk->min_z[item], chunk->max_z[item],
-                  tester->row->depth_scale},
+                  tester->row->depth_scale, tester->row->depth_scale > 0 ? GM_ALL_LANES : 0},
         .any.covered = gm_any_covered(chunk, item, tester->variant.samples),
         .all_passed = ~GM_NO_PIXELS,
     };

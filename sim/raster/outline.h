@@ -31,15 +31,16 @@ GM_INLINE size_t gm_split_number(const struct gm_mesh *mesh, uint32_t *number)
     return instance < mesh->instance_count ? instance * mesh->vertex_count : 0;
 }
 
-GM_INLINE float gm_in_guard_band(float coordinate_px)
+/* In subpixels, and held within the guard band. */
+GM_INLINE float gm_window_coordinate(float coordinate_px)
 {
-    return gm_lesser(gm_greater(coordinate_px, GM_GUARD_MIN_PX), GM_GUARD_MAX_PX);
+    return gm_lesser(gm_greater(coordinate_px * GM_SUBPIXELS, GM_GUARD_MIN_PX * GM_SUBPIXELS),
+                     GM_GUARD_MAX_PX * GM_SUBPIXELS);
 }
 
 GM_INLINE struct gm_corner gm_corner_at(float x_px, float y_px, float z)
 {
-    return (struct gm_corner){gm_in_guard_band(x_px) * GM_SUBPIXELS, gm_in_guard_band(y_px) * GM_SUBPIXELS, z,
-                              0};
+    return (struct gm_corner){gm_window_coordinate(x_px), gm_window_coordinate(y_px), z, 0};
 }
 
 GM_INLINE int32_t gm_snap(float subpixels)

@@ -45,16 +45,15 @@ static void draw_chunk(const struct gm_row *row, struct run *run)
         gm_set_up_depth(chunk, state, pattern, row->top_px, row->depth_scale);
 
     bool plain = pattern->count == 1 && !state->tests_stencil && !state->discard_below;
-    if (plain && state->tests_depth && state->draw->depth_compare == GM_LESS)
-        test_items(row, run, (struct gm_variant){1, true, GM_LESS, true});
-    else if (plain && state->tests_depth && state->draw->depth_compare == GM_LESS_EQUAL)
-        test_items(row, run, (struct gm_variant){1, true, GM_LESS_EQUAL, true});
+    if (plain && state->tests_depth)
+        test_items(row, run, (struct gm_variant){.samples = 1, .tests_depth = true, .plain = true});
+    else if (plain)
+        test_items(row, run, (struct gm_variant){.samples = 1, .plain = true});
     else if (pattern->count == 1)
-        test_items(row, run, (struct gm_variant){1, state->tests_depth, state->draw->depth_compare, false});
+        test_items(row, run, (struct gm_variant){.samples = 1, .tests_depth = state->tests_depth});
     else
-        test_items(
-            row, run,
-            (struct gm_variant){pattern->count, state->tests_depth, state->draw->depth_compare, false});
+        test_items(row, run,
+                   (struct gm_variant){.samples = pattern->count, .tests_depth = state->tests_depth});
     chunk->count = 0;
     chunk->unfinished = 0;
 }
@@ -216,8 +215,9 @@ static struct gm_chunk *chunk_of(struct gm_worker *worker)
 static gm_pixels inside_target(const struct gm_pass *pass, uint32_t cell_x, uint32_t cell_y)
 {
     uint32_t columns = gm_lines_between(0, (int32_t)(pass->width_px - 1 - cell_x * GM_CELL_PX));
-    return gm_pixels_of(gm_splat((int32_t)columns),
-                        gm_lines_between(0, (int32_t)(pass->height_px - 1 - cell_y * GM_CELL_PX)));
+    return gm_pixels_of(
+        gm_fill_lanes(gm_lines_between(0, (int32_t)(pass->height_px - 1 - cell_y * GM_CELL_PX))) &
+        (uint16_t)columns);
 }
 
 static struct gm_plane_row plane_row(const struct gm_plane *plane, uint32_t cell_y, struct gm_buffer *scratch)

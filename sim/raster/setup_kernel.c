@@ -24,8 +24,8 @@ void GM_KERNEL(gm_transform_vertices)(const struct gm_draw_state *state, uint32_
         int outcode = (x < -w) | (x > w) << 1 | (y < -w) << 2 | (y > w) << 3 |
                       (z < near_z * w) * GM_OUT_NEAR | (z > w) * GM_OUT_FAR | (guarded ^ 1) * GM_OUT_GUARD |
                       (finite ^ 1) * GM_OUT_NOT_FINITE;
-        corners[vertex].x = gm_in_guard_band(x_px) * GM_SUBPIXELS;
-        corners[vertex].y = gm_in_guard_band(y_px) * GM_SUBPIXELS;
+        corners[vertex].x = gm_window_coordinate(x_px);
+        corners[vertex].y = gm_window_coordinate(y_px);
         corners[vertex].z = z * reciprocal * scale_z + offset_z;
         corners[vertex].outcode = (uint32_t)outcode & outcode_mask;
     }
