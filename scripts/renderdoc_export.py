@@ -10,6 +10,7 @@ RenderDoc embeds Python 3.6, so this file uses nothing newer and only the standa
 """
 
 import argparse
+import bisect
 import json
 import math
 import os
@@ -20,8 +21,8 @@ import subprocess
 import sys
 import tempfile
 import zlib
-from contextlib import ExitStack, contextmanager
-from typing import IO, Any, Dict, Iterable, Iterator, List, NamedTuple, Set, Tuple
+from contextlib import contextmanager
+from typing import IO, Any, Callable, Dict, Iterable, Iterator, List, NamedTuple, Set, Tuple
 
 import renderdoc as rd
 
@@ -36,6 +37,7 @@ FRAME_CALLS = re.compile(
     r"Clear|Blit|Copy|Resolve|RenderPass|Rendering|Subpass|Invalidate|Discard(View|Resource|Framebuffer)|Mipmap|Tex\w*Image|ReadPixels"
     r"|CmdFillBuffer|CmdUpdateBuffer|UpdateSubresource|Present|Barrier|Query|WaitForFences|WaitSemaphores|WaitIdle|::Map"
 )
+WRITE_USAGE = re.compile(r"(Color|Stencil)Target|RWResource|Clear|Discard|GenMips|Dst|^Copy$|^Resolve$|CPUWrite")
 TRANSFER_USAGE = re.compile(r"Copy|Resolve|Clear|Discard|GenMips")
 
 # Enumerations are dumped by name, because their numbers change between versions.
@@ -63,6 +65,7 @@ VIEW_FIELDS = (
 SAMPLER_FIELDS = "addressU addressS minLOD maxLOD"
 SIGNATURE_FIELDS = "varName semanticIdxName regIndex regChannelMask compCount varType systemValue"
 DRAWS = "Drawcall MeshDispatch"
+MOST_SAMPLES = 64
 MAX_REPLAYS = 4  # at once: each holds a copy of the capture's resources
 STAGES = ("Vertex", "Hull", "Domain", "Geometry", "Task", "Mesh", "Pixel")
 ANALYSED_STAGES = (rd.ShaderStage.Pixel, rd.ShaderStage.Compute)
@@ -459,23 +462,52 @@ class Exporter:
                 pictures[event], last_draw = [Picture(int(action.copyDestination), part.mip, part.slice)], None
         return pictures
 
-    def write_picture(self, event: int, picture: Picture) -> None:
-        texture = self.textures.get(picture.resource)
-        if texture is not None and not texture.format.BlockFormat():
-            self.controller.SetFrameEvent(event, False)
-            parts = (rd.Subresource(picture.mip, picture.layer, sample) for sample in range(max(texture.msSamp, 1)))
-            samples = [self.dump.blob(self.controller.GetTextureData(texture.resourceId, part)) for part in parts]
-            self.dump.write("pixels", dict(picture._asdict(), event=event, samples=samples))
+    def last_chance(self, event: int, resource: int, events: List[int]) -> int:
+        """The last action after which the resource still holds what it held after `event`. Where resources can
+        share memory, that is known only up to its last use."""
+        later = [(number, name) for number, name in self.usage.get(resource, []) if number > event]
+        written = min((number for number, name in later if WRITE_USAGE.search(name)), default=events[-1] + 1)
+        if self.controller.GetAPIProperties().pipelineType in (rd.GraphicsAPI.Vulkan, rd.GraphicsAPI.D3D12):
+            return max([event] + [number for number, name in later if number < written and name.endswith("_Resource")])
+        return max(event, events[max(bisect.bisect_left(events, written) - 1, 0)] if written > events[0] else 0)
 
-    def second_walk(self, visits: Dict[int, Visit]) -> None:
-        pictures, postponed = self.plan_pictures(visits), {event for event in visits if visits[event].postponed}
-        events = sorted({*pictures, *postponed})
-        for done, event in enumerate(events):
+    def plan_stops(self, pictures: Dict[int, List[Picture]]) -> Dict[int, List[Tuple[int, Picture]]]:
+        """Each stop costs a replay, so it is put off for as long as every picture that waits for it lasts."""
+        events = sorted(self.actions)
+        wanted = sorted(
+            (self.last_chance(event, picture.resource, events) if event else 0, event, picture)
+            for event in pictures
+            for picture in pictures[event]
+            if picture.resource in self.textures and not self.textures[picture.resource].format.BlockFormat()
+        )
+        stops, stop = {}, -1  # type: Dict[int, List[Tuple[int, Picture]]], int
+        for last, event, picture in wanted:
+            stop = stop if event <= stop else last
+            stops.setdefault(stop, []).append((event, picture))
+        return stops
+
+    def read_picture(self, stop: int, picture: Picture, most_samples: int) -> List[str]:
+        """RenderDoc can crash on the samples of a target that the frame has yet to clear."""
+        texture, uses = self.textures[picture.resource], self.usage[picture.resource]
+        count = max(texture.msSamp, 1)
+        cleared = next((name for _, name in uses if name != "Barrier"), "") in ("Clear", "Discard")
+        if count > most_samples or (count > 1 and stop == 0 and cleared):
+            return []
+        self.controller.SetFrameEvent(stop, False)
+        parts = (rd.Subresource(picture.mip, picture.layer, sample) for sample in range(count))
+        return [self.dump.blob(self.controller.GetTextureData(texture.resourceId, part)) for part in parts]
+
+    def second_walk(self, visits: Dict[int, Visit], most_samples: int = MOST_SAMPLES) -> None:
+        stops, postponed = self.plan_stops(self.plan_pictures(visits)), {e for e in visits if visits[e].postponed}
+        events, records = sorted({*stops, *postponed}), []
+        for done, stop in enumerate(events):
             show_progress("pixels", done, len(events))
-            if event in postponed:
-                self.visit(self.actions[event], has_pixels=True)
-            for picture in pictures.get(event, []):
-                self.write_picture(event, picture)
+            if stop in postponed:
+                self.visit(self.actions[stop], has_pixels=True)
+            for event, picture in stops.get(stop, []):
+                records.append(dict(picture._asdict(), event=event, samples=self.read_picture(stop, picture, most_samples)))
+        for record in sorted(records, key=lambda record: record["event"]):
+            self.dump.write("pixels", record)
         if rd.GPUCounter.SamplesPassed in self.controller.EnumerateCounters():
             results = self.controller.FetchCounters([rd.GPUCounter.SamplesPassed])
             self.dump.write("samples_passed", dict(events=[[item.eventId, item.value.u64] for item in results]))
@@ -528,23 +560,56 @@ def walk_without_pixels(capture: str, dump: str, compress: bool, shard: int, sha
         return Exporter(controller, Dump(file, compress)).first_walk(False, shard, shard_count)
 
 
-def export_in_shards(capture: str, dump: str, compress: bool, shard_count: int) -> None:
-    from concurrent.futures import ProcessPoolExecutor  # The Python inside qrenderdoc may lack it.
+def walk_with_pixels(capture: str, dump: str, compress: bool, visits: Dict[int, Visit], most_samples: int) -> None:
+    with replay(capture) as controller, open(dump, "wb") as file:
+        Exporter(controller, Dump(file, compress)).second_walk(visits, most_samples)
 
-    visits = {}  # type: Dict[int, Visit]
-    with tempfile.TemporaryDirectory(dir=os.path.dirname(dump) or ".") as folder, open(dump, "ab") as file, ExitStack() as stack:
-        parts = [os.path.join(folder, str(shard)) for shard in range(shard_count)]
-        processes = [stack.enter_context(ProcessPoolExecutor(1)) for _ in parts]
-        walks = [
-            process.submit(walk_without_pixels, capture, parts[shard], compress, shard, shard_count)
-            for shard, process in enumerate(processes)
-        ]
-        for part, finished in zip(parts, walks):
-            visits.update(finished.result())
-            with open(part, "rb") as source:
-                shutil.copyfileobj(source, file)
-        with replay(capture) as controller:
-            Exporter(controller, Dump(file, compress)).second_walk(visits)
+
+class Child:
+    """Runs a function in a process of its own, so that a driver's crash is an outcome like any other."""
+
+    def __init__(self, function: Callable[..., Any], *arguments: Any) -> None:
+        import multiprocessing  # The Python inside qrenderdoc may lack it.
+
+        context = multiprocessing.get_context("fork") if os.name == "posix" else multiprocessing.get_context()  # type: Any
+        self.results, sender = context.Pipe(duplex=False)
+        self.process = context.Process(target=Child.run, args=(sender, function, arguments), daemon=True)
+        self.process.start()
+        sender.close()
+
+    @staticmethod
+    def run(sender: Any, function: Callable[..., Any], arguments: Any) -> None:
+        signal.signal(signal.SIGTERM, signal.SIG_DFL)
+        sender.send(function(*arguments))
+
+    def result(self) -> Any:
+        """Raises EOFError after a crash. A process that gave up has said why, and this one exits too."""
+        try:
+            return self.results.recv()
+        finally:
+            self.process.join()
+            if self.process.exitcode == 1:
+                sys.exit(1)
+
+
+def export_in_shards(capture: str, dump: str, compress: bool, shard_count: int) -> None:
+    with tempfile.TemporaryDirectory(dir=os.path.dirname(dump) or ".") as folder:
+        parts = [os.path.join(folder, str(part)) for part in range(shard_count + 1)]
+        walks = [Child(walk_without_pixels, capture, parts[i], compress, i, shard_count) for i in range(shard_count)]
+        visits = {event: visit for child in walks for event, visit in child.result().items()}
+        # Some drivers crash as pixels are read back: go without multisampled ones, and then without any.
+        for most_samples in (MOST_SAMPLES, 1, 0):
+            try:
+                Child(walk_with_pixels, capture, parts[-1], compress, visits, most_samples).result()
+                break
+            except EOFError:
+                if most_samples == 0:
+                    raise
+        with open(dump, "ab") as file:
+            for part in parts:
+                with open(part, "rb") as source:
+                    shutil.copyfileobj(source, file)
+                os.remove(part)
 
 
 @contextmanager
@@ -574,7 +639,10 @@ def export_file() -> None:
         parser.error("the dump would replace the capture")
     signal.signal(signal.SIGTERM, lambda *_: sys.exit("stopped"))
     with display(), atomically(args.dump) as partial:
-        export_in_shards(args.capture, partial, not args.no_compress, min(max(args.jobs, 1), MAX_REPLAYS))
+        try:
+            export_in_shards(args.capture, partial, not args.no_compress, min(max(args.jobs, 1), MAX_REPLAYS))
+        except EOFError:
+            sys.exit("the replay crashed")
 
 
 def export_open_capture(context: Any) -> None:

@@ -40,7 +40,11 @@ static bool load(const struct pictures *pictures, const json_t *record, struct g
         if (!blob)
             return false;
         g_ptr_array_add(picture->samples, blob);
+        /* Vulkan's depth and stencil come interleaved, with room to spare after the last pixel. */
         size_t pixel_bytes = g_bytes_get_size(blob) / count_px;
+        if (image->format->depth_bits)
+            pixel_bytes =
+                MIN(pixel_bytes, image->format->element_bytes * (1U + image->format->stencil_plane_bytes));
         if (name_index && pixel_bytes != picture->pixel_bytes)
             return false;
         picture->pixel_bytes = pixel_bytes;
