@@ -1,8 +1,7 @@
 #include "sim/base/yaml.h"
 
 #include "sim/base/text.h"
-
-#include <yaml.h>
+#include "sim/base/yaml_syntax.h"
 
 enum { MAX_PAIRWISE_KEYS = 32 };
 
@@ -29,38 +28,11 @@ struct parser {
 
 #define FAIL(parser, line, ...) gm_fail((parser)->error, (struct gm_where){(parser)->path, line}, __VA_ARGS__)
 
-static bool line_is_indented_by_tab(const struct parser *parser, size_t line)
-{
-    const char *c = parser->text, *end = c + parser->size_bytes;
-    for (; c < end && line > 1; c++)
-        line -= *c == '\n';
-    while (c < end && (*c == ' ' || !*c))
-        c++;
-    return c < end && *c == '\t';
-}
-
-static bool fail_syntax(struct parser *parser)
-{
-    const yaml_parser_t *yaml = &parser->yaml;
-    uint32_t line = (uint32_t)yaml->problem_mark.line + 1;
-    if (yaml->error == YAML_READER_ERROR) {
-        for (size_t i = 0; i < MIN(yaml->problem_offset, parser->size_bytes); i++)
-            line += parser->text[i] == '\n';
-        return FAIL(parser, line, "%s; the file must be text, in UTF-8 or in UTF-16 with a byte-order mark",
-                    yaml->problem);
-    }
-    if (line_is_indented_by_tab(parser, line))
-        return FAIL(parser, line, "a tab indents this line; YAML needs spaces");
-    if (!yaml->context)
-        return FAIL(parser, line, "%s", yaml->problem ? yaml->problem : "out of memory");
-    return FAIL(parser, line, "%s %s that starts on line %zu", yaml->problem, yaml->context,
-                yaml->context_mark.line + 1);
-}
-
 static bool advance(struct parser *parser)
 {
     yaml_event_delete(&parser->event);
-    return yaml_parser_parse(&parser->yaml, &parser->event) || fail_syntax(parser);
+    return yaml_parser_parse(&parser->yaml, &parser->event) ||
+           gm_yaml_fail_syntax(&parser->yaml, parser->path, parser->text, parser->size_bytes, parser->error);
 }
 
 static bool parse_scalar(struct parser *parser, struct gm_node *node)

@@ -246,8 +246,10 @@ void gm_fit_print(FILE *out, const struct gm_config *config, const struct gm_fit
         GM_SHARE(spreads[GM_BY_FIT][GM_TBR].mean), GM_SHARE(spreads[GM_BY_DELTA][GM_IMR].mean),
         GM_SHARE(spreads[GM_BY_DELTA][GM_TBR].mean));
     gm_delta_begin(parts, subject, config->name, verdict);
-    gm_delta_section(parts, "The fitted formula", "For each pass, add up coefficient times term.",
-                     coefficients_table(fit));
+    gm_delta_section(
+        parts, "The fitted formula",
+        "For each pass, add up coefficient times term. Divide the bytes of a compressed target by its ratio.",
+        coefficients_table(fit));
     print_score(parts, "Error on generated frames that were held out", &fit->generated);
     if (fit->traces.count) {
         print_score(parts, "Error on the traces", &fit->traces);

@@ -1,4 +1,4 @@
-/* What a trace may hold. Below these limits no counter overflows; docs/limits.md lists them. */
+/* What a trace may hold. Below these limits no counter overflows; docs/input.md lists them. */
 #ifndef GM_TRACE_LIMITS_H
 #define GM_TRACE_LIMITS_H
 
@@ -9,7 +9,7 @@
 #define GM_MAX_SAMPLES 16
 #define GM_MAX_PASS_SAMPLES (1 << 30) /* width x height x layers x samples */
 #define GM_MAX_RESOURCE_BYTES 0x1p36
-#define GM_MAX_TRACE_BYTES 0x1p39 /* of all resources */
+#define GM_MAX_TRACE_BYTES 0x1.8p36 /* of all resources */
 #define GM_MAX_RESOURCES 65536
 #define GM_MAX_PASS_PRIMITIVES 100000000 /* instances included */
 #define GM_MAX_PASS_VERTICES 300000000

@@ -46,7 +46,7 @@ Test(limits, of_resources)
     assert_trace_over("a: {format: r8, size: 1x1, layers: 2049}", "", "limit of 2048");
     assert_trace_over("a: {format: r8, size: 1x1, samples: 32}", "", "limit of 16");
     assert_trace_over("a: {format: rgba32f, size: 32768x32768, layers: 5}", "", "limit of 64 GiB");
-    assert_trace_over(repeated("r%d: {bytes: 64GiB}, ", 9), "", "limit of 512 GiB");
+    assert_trace_over(repeated("r%d: {bytes: 64GiB}, ", 2), "", "limit of 96 GiB");
     assert_trace_over(repeated("r%d: , ", 65535), "", "limit of 65536");
 }
 

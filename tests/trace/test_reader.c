@@ -172,6 +172,9 @@ Test(trace_reader, a_bad_file_is_refused_with_line_and_cause)
     assert_refused_text("gpumem_trace: 1\nframes: {commands: []}\n---\ngpumem_trace: 1\n", 3,
                         "second YAML document");
     assert_refused_text("gpumem_trace: 1\nframes: []\n", 2, "at least one frame");
+    assert_refused_text("```yaml\ngpumem_trace: 1\n", 1, "Markdown");
+    assert_refused_text("gpumem_trace:\u00a01\nframes: []\n", 1, "no-break space");
+    assert_refused_text("gpumem_trace:1\nframes: []\n", 1, "space must follow");
     assert_refused_text("gpumem_trace: 1\nframes: &a [*a]\n", 2, "no complete anchor");
     assert_refused_text("gpumem_trace: 1\n# caf\xe9 \n", 2, "UTF-8");
     assert_refused_text("gpumem_trace: 1\ngeometry: {file: ../x, checksum: a}\n", 2, "own folder");

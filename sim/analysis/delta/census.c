@@ -8,38 +8,48 @@
 /* One frame's counting. */
 struct counter {
     const struct gm_trace *trace;
+    const double *ratios;
     const bool *rendered; /* for each resource */
     double *sampled_px;   /* for each resource, in the pass in hand */
     double counts[GM_CENSUS_COUNT];
 };
 
-static double pixel_bytes(const struct gm_trace *trace, uint32_t resource)
+static bool is_compressed(const struct counter *counter, uint32_t resource)
 {
-    const struct gm_format *format = resource == GM_NONE ? NULL : trace->resources[resource].format;
-    return format ? (double)(format->element_bytes + format->stencil_plane_bytes) /
-                        (format->element_width_px * format->element_height_px)
-                  : 0;
+    return counter->ratios && counter->ratios[resource] > 0;
 }
 
-static double color_bytes(const struct gm_trace *trace, const struct gm_pass *pass, uint32_t attachments)
+static double pixel_bytes(const struct counter *counter, uint32_t resource)
+{
+    const struct gm_format *format = resource == GM_NONE ? NULL : counter->trace->resources[resource].format;
+    if (!format)
+        return 0;
+    return (double)(format->element_bytes + format->stencil_plane_bytes) /
+           (format->element_width_px * format->element_height_px) /
+           (is_compressed(counter, resource) ? counter->ratios[resource] : 1);
+}
+
+static double color_bytes(const struct counter *counter, const struct gm_pass *pass, uint32_t attachments)
 {
     double bytes = 0;
     for (uint32_t i = 0; i < pass->color_count; i++)
-        bytes += (attachments >> i & 1) * pixel_bytes(trace, pass->colors[i].view.resource);
+        bytes += (attachments >> i & 1) * pixel_bytes(counter, pass->colors[i].view.resource);
     return bytes;
 }
 
 /* What one sample moves when depth, stencil or both are accessed. */
-static double aspect_bytes(const struct gm_trace *trace, uint32_t resource, bool depth, bool stencil)
+static double aspect_bytes(const struct counter *counter, uint32_t resource, bool depth, bool stencil)
 {
     if (resource == GM_NONE)
         return 0;
-    const struct gm_format *format = trace->resources[resource].format;
+    const struct gm_format *format = counter->trace->resources[resource].format;
     depth &= format->depth_bits > 0;
     stencil &= format->stencil_bits > 0;
-    if (format->stencil_plane_bytes)
-        return depth * format->element_bytes + stencil * format->stencil_plane_bytes;
-    return (depth || stencil) * format->element_bytes;
+    if (!format->stencil_plane_bytes)
+        return (depth || stencil) * pixel_bytes(counter, resource);
+    return pixel_bytes(counter, resource) *
+           (depth * format->element_bytes + stencil * format->stencil_plane_bytes) /
+           (format->element_bytes + format->stencil_plane_bytes);
 }
 
 static void count_geometry(double *counts, const struct gm_draw *draw, const struct gm_raster_draw *drawn)
@@ -61,11 +71,12 @@ static void count_fragments(struct counter *counter, const struct gm_pass *pass,
     double *counts = counter->counts, passed = (double)drawn->samples_passed;
     struct gm_color_use use = gm_draw_color_use(trace, pass, draw);
     uint32_t depth = pass->depth.view.resource;
-    double tested_bytes = aspect_bytes(trace, depth, gm_draw_reads_depth(draw), gm_draw_reads_stencil(draw));
-    double written_bytes = aspect_bytes(trace, depth, draw->depth_write, gm_draw_writes_stencil(draw));
+    double tested_bytes =
+        aspect_bytes(counter, depth, gm_draw_reads_depth(draw), gm_draw_reads_stencil(draw));
+    double written_bytes = aspect_bytes(counter, depth, draw->depth_write, gm_draw_writes_stencil(draw));
     counts[GM_CENSUS_DEPTH_BYTES] += (double)drawn->samples_covered * tested_bytes + passed * written_bytes;
-    counts[GM_CENSUS_COLOR_WRITE_BYTES] += passed * color_bytes(trace, pass, use.written);
-    counts[GM_CENSUS_COLOR_READ_BYTES] += passed * color_bytes(trace, pass, use.read);
+    counts[GM_CENSUS_COLOR_WRITE_BYTES] += passed * color_bytes(counter, pass, use.written);
+    counts[GM_CENSUS_COLOR_READ_BYTES] += passed * color_bytes(counter, pass, use.read);
     for (uint32_t i = 0; i < pass->color_count; i++)
         accessed[i] += ((use.written | use.read) >> i & 1) * passed;
     accessed[pass->color_count] += tested_bytes + written_bytes > 0 ? (double)drawn->samples_covered : 0;
@@ -82,7 +93,7 @@ static void count_textures(struct counter *counter, const struct gm_draw *draw)
         double size_px = (double)image->width_px * image->height_px;
         counter->counts[counter->rendered[binding->resource] ? GM_CENSUS_TARGET_BYTES
                                                              : GM_CENSUS_TEXTURE_BYTES] +=
-            fmin(*sampled_px, size_px) * image->samples * pixel_bytes(counter->trace, binding->resource);
+            fmin(*sampled_px, size_px) * image->samples * pixel_bytes(counter, binding->resource);
         *sampled_px = 0;
     }
 }
@@ -95,18 +106,24 @@ static void count_attachment(struct counter *counter, const struct gm_pass *pass
     if (resource == GM_NONE)
         return;
     double area_px = (double)pass->area.width_px * pass->area.height_px * pass->layers;
-    double sample_bytes = pixel_bytes(trace, resource),
-           resolved_bytes = pixel_bytes(trace, attachment->resolve.resource);
+    double sample_bytes = pixel_bytes(counter, resource),
+           resolved_bytes = pixel_bytes(counter, attachment->resolve.resource);
     bool depth = attachment == &pass->depth;
     bool loads = attachment->load == GM_LOAD_LOAD, stores = attachment->store == GM_STORE_STORE;
     double moved_bytes =
-        depth ? aspect_bytes(trace, resource, loads, attachment->stencil_load == GM_LOAD_LOAD) +
-                    aspect_bytes(trace, resource, stores, attachment->stencil_store == GM_STORE_STORE)
+        depth ? aspect_bytes(counter, resource, loads, attachment->stencil_load == GM_LOAD_LOAD) +
+                    aspect_bytes(counter, resource, stores, attachment->stencil_store == GM_STORE_STORE)
               : (loads + stores) * sample_bytes;
     if (trace->resources[resource].memoryless)
         moved_bytes = 0;
     counter->counts[depth ? GM_CENSUS_DEPTH_MOVED_BYTES : GM_CENSUS_COLOR_MOVED_BYTES] +=
         area_px * (pass->samples * moved_bytes + resolved_bytes);
+    double idle_samples = loads ? fmax(area_px * pass->samples - accessed_samples, 0) : 0;
+    counter->counts[GM_CENSUS_IDLE_BYTES] += idle_samples * moved_bytes;
+    counter->counts[GM_CENSUS_NEEDED_BYTES] +=
+        (area_px * pass->samples - idle_samples) * moved_bytes + area_px * resolved_bytes;
+    if (attachment->load == GM_LOAD_CLEAR && !is_compressed(counter, resource))
+        counter->counts[GM_CENSUS_CLEARED_BYTES] += area_px * pass->samples * sample_bytes;
     counter->counts[GM_CENSUS_TOUCHED_BYTES] +=
         fmin(accessed_samples, area_px * pass->samples) * sample_bytes;
     if (resolved_bytes > 0)
@@ -117,8 +134,8 @@ static void count_attachment(struct counter *counter, const struct gm_pass *pass
 static void count_assumptions(struct counter *counter, const struct gm_pass *pass, double passed, bool last)
 {
     double *counts = counter->counts, size_px = (double)pass->width_px * pass->height_px * pass->layers;
-    double depth_size = pixel_bytes(counter->trace, pass->depth.view.resource);
-    double color_size = color_bytes(counter->trace, pass, UINT32_MAX);
+    double depth_size = pixel_bytes(counter, pass->depth.view.resource);
+    double color_size = color_bytes(counter, pass, UINT32_MAX);
     double moved_samples =
         size_px * ((counts[GM_CENSUS_PASSES] > 0) * pass->samples + (last ? 1 : pass->samples));
     counts[GM_CENSUS_PASSES]++;
@@ -151,13 +168,14 @@ static void count_pass(struct counter *counter, const struct gm_pass *pass,
     count_assumptions(counter, pass, passed, last);
 }
 
-static double region_bytes(const struct gm_trace *trace, const struct gm_region *region)
+static double region_bytes(const struct counter *counter, const struct gm_region *region)
 {
     if (region->view.resource == GM_NONE)
         return 0;
-    return (double)region->size_bytes +
-           (double)region->rect.width_px * region->rect.height_px * region->view.layer_count *
-               trace->resources[region->view.resource].samples * pixel_bytes(trace, region->view.resource);
+    return (double)region->size_bytes + (double)region->rect.width_px * region->rect.height_px *
+                                            region->view.layer_count *
+                                            counter->trace->resources[region->view.resource].samples *
+                                            pixel_bytes(counter, region->view.resource);
 }
 
 static void count_binding(void *context, struct gm_use use)
@@ -166,7 +184,7 @@ static void count_binding(void *context, struct gm_use use)
     struct gm_region region =
         gm_default_region(counter->trace, use.resource, use.binding->mip == GM_ALL ? 0 : use.binding->mip);
     region.size_bytes = use.binding->size_bytes;
-    counter->counts[GM_CENSUS_TARGET_BYTES] += region_bytes(counter->trace, &region) * use.binding->fraction;
+    counter->counts[GM_CENSUS_TARGET_BYTES] += region_bytes(counter, &region) * use.binding->fraction;
 }
 
 static void count_frame(struct counter *counter, struct gm_raster *raster, const struct gm_frame *frame)
@@ -187,9 +205,9 @@ static void count_frame(struct counter *counter, struct gm_raster *raster, const
             gm_visit_uses(command, count_binding, counter);
         } else if (command->kind == GM_COMMAND_COPY || command->kind == GM_COMMAND_RESOLVE) {
             counter->counts[GM_CENSUS_TARGET_BYTES] +=
-                region_bytes(trace, &command->transfer.from) + region_bytes(trace, &command->transfer.to);
+                region_bytes(counter, &command->transfer.from) + region_bytes(counter, &command->transfer.to);
         } else if (command->kind == GM_COMMAND_READBACK) {
-            counter->counts[GM_CENSUS_TARGET_BYTES] += region_bytes(trace, &command->readback.from);
+            counter->counts[GM_CENSUS_TARGET_BYTES] += region_bytes(counter, &command->readback.from);
         }
     }
 }
@@ -199,7 +217,7 @@ static void mark_rendered(void *rendered, struct gm_use use)
     ((bool *)rendered)[use.resource] |= gm_role_writes(use.role);
 }
 
-struct gm_census gm_take_census(const struct gm_trace *trace)
+struct gm_census gm_take_census(const struct gm_trace *trace, const double *ratios)
 {
     g_autofree bool *rendered = g_new0(bool, trace->resource_count);
     g_autofree double *sampled_px = g_new0(double, trace->resource_count);
@@ -211,7 +229,8 @@ struct gm_census gm_take_census(const struct gm_trace *trace)
 #pragma omp parallel
 #pragma omp single
     for (const struct gm_frame *frame = trace->frames; frame < trace->frames + trace->frame_count; frame++) {
-        struct counter counter = {.trace = trace, .rendered = rendered, .sampled_px = sampled_px};
+        struct counter counter = {
+            .trace = trace, .ratios = ratios, .rendered = rendered, .sampled_px = sampled_px};
         count_frame(&counter, raster, frame);
         frames += frame->repeat;
         for (int i = 0; i < GM_CENSUS_COUNT; i++)

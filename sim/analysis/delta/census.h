@@ -30,6 +30,9 @@ enum gm_census_count {
     GM_CENSUS_COLOR_MOVED_BYTES, /* loaded, stored and resolved */
     GM_CENSUS_DEPTH_MOVED_BYTES,
 
+    GM_CENSUS_NEEDED_BYTES, /* what is moved, less the share of a loaded attachment that draws do not reach */
+    GM_CENSUS_IDLE_BYTES,   /* that share */
+    GM_CENSUS_CLEARED_BYTES,  /* of uncompressed attachments */
     GM_CENSUS_TOUCHED_BYTES,  /* of each attachment: what is accessed, up to its size */
     GM_CENSUS_RESOLVED_BYTES, /* the samples that passes resolve, and the pixels that they give */
     GM_CENSUS_TEXTURE_BYTES,  /* of each texture: a texel for each pixel that samples it, up to its size */
@@ -42,6 +45,7 @@ struct gm_census {
     double counts[GM_CENSUS_COUNT];
 };
 
-struct gm_census gm_take_census(const struct gm_trace *trace);
+/* With `ratios`, each resource's bytes are divided by its compression ratio, unless that is 0. */
+struct gm_census gm_take_census(const struct gm_trace *trace, const double *ratios);
 
 #endif

@@ -15,14 +15,35 @@
 const struct gm_fit_term gm_fit_terms[GM_FORMULA_SIDES][GM_FIT_TERMS] = {
     [GM_IMR] = {{"A", "Depth and colour read and written by samples", COUNT(DEPTH_BYTES) | COUNT(COLOR_WRITE_BYTES) | COUNT(COLOR_READ_BYTES)},
                 {"F", "The part of each attachment that is touched", COUNT(TOUCHED_BYTES)},
+                {"C", "Clears of targets that are not compressed", COUNT(CLEARED_BYTES)},
                 {"M", "Samples resolved, and the pixels that they give", COUNT(RESOLVED_BYTES)},
                 SHARED_TERMS},
     [GM_TBR] = {{"G", "Post-transform geometry", COUNT(OUTPUT_BYTES)},
                 {"Gv", "G times the share of primitives not culled", COUNT(VISIBLE_OUTPUT_BYTES)},
-                {"L", "Attachments loaded, stored and resolved to", COUNT(COLOR_MOVED_BYTES) | COUNT(DEPTH_MOVED_BYTES)},
+                {"L", "Attachments loaded, stored and resolved to", COUNT(NEEDED_BYTES)},
+                {"U", "Loads and stores, left out of L, that no draw reaches", COUNT(IDLE_BYTES)},
                 SHARED_TERMS},
 };
 // clang-format on
+
+/* Where the Δ formula is told H, this one is told the compression ratio of each target, as `run` reports it.
+ */
+static bool count_compressed(const struct gm_config *config, const struct gm_trace *trace,
+                             struct gm_census *census, GError **error)
+{
+    struct gm_result *result = NULL;
+    if (config->compression.engine &&
+        !gm_replay(trace, config, 1, &(struct gm_replay_options){.skip_timing = true}, &result, error))
+        return false;
+    if (!result)
+        return true;
+    g_autofree double *ratios = g_new(double, trace->resource_count);
+    for (uint32_t i = 0; i < trace->resource_count; i++)
+        ratios[i] = result->resources[i].ratio;
+    gm_result_free(result);
+    *census = gm_take_census(trace, ratios);
+    return true;
+}
 
 static bool measure(const struct gm_config *config, const struct gm_trace *trace, struct gm_fit_point *point,
                     GError **error)
@@ -32,13 +53,16 @@ static bool measure(const struct gm_config *config, const struct gm_trace *trace
     if (!gm_subject_of_trace(&subject, trace, config, error) ||
         !gm_try(&subject, 1, GM_FORMULA_SIDES, &trial, error))
         return false;
+    struct gm_census census = subject.census;
+    if (!count_compressed(config, trace, &census, error))
+        return false;
     for (enum gm_side side = GM_IMR; side <= GM_TBR; side++) {
         point->simulated_bytes[side] = trial.counted_bytes[side];
         point->estimated_bytes[GM_BY_DELTA][side] = gm_total_bytes(&trial.formula, side);
         for (size_t term = 0; term < GM_FIT_TERMS; term++)
             for (uint32_t count = 0; count < GM_CENSUS_COUNT; count++)
                 point->terms[side][term] +=
-                    (gm_fit_terms[side][term].counts >> count & 1) * subject.census.counts[count];
+                    (gm_fit_terms[side][term].counts >> count & 1) * census.counts[count];
     }
     return true;
 }

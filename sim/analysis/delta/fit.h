@@ -9,7 +9,7 @@
 
 #define GM_MIN_FIT_POINTS 16
 
-enum { GM_FIT_TERMS = 6 };
+enum { GM_FIT_TERMS = 7 };
 
 struct gm_fit_term {
     const char *symbol, *meaning;
@@ -47,7 +47,7 @@ bool gm_run_fit(const struct gm_config *config, uint32_t count, const GPtrArray 
                 void (*progress)(double share_done), GError **error);
 
 /* A generated frame, as the text of a trace, from a point of the unit cube. The caller frees it. */
-enum { GM_FRAME_DIMENSIONS = 12 };
+enum { GM_FRAME_DIMENSIONS = 15 };
 char *gm_generated_frame(const double shares[GM_FRAME_DIMENSIONS]);
 
 #endif

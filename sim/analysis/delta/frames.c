@@ -16,6 +16,9 @@ enum dimension {
     SHADOW,
     HALF_FLOAT,
     SAMPLES,
+    RATIO,
+    PLAIN_SHADOW,
+    OVERLAY,
     OUTPUT
 };
 G_STATIC_ASSERT(OUTPUT + 1 == GM_FRAME_DIMENSIONS);
@@ -24,6 +27,8 @@ G_STATIC_ASSERT(OUTPUT + 1 == GM_FRAME_DIMENSIONS);
 struct frame {
     uint32_t width_px, height_px, triangles, culled_percent, overdraw_percent, blended_percent;
     uint32_t post_passes, textures, targets, shadow_px, samples, output_bytes;
+    uint32_t ratio_percent, overlay_percent;
+    bool plain_shadow; /* it is not compressed */
     const char *format;
 };
 
@@ -48,16 +53,21 @@ static struct frame choose_frame(const double *shares)
         .shadow_px = 1024 * whole(0, 2, shares[SHADOW]),
         .samples = shares[SAMPLES] < 0.8 ? 1 : 4,
         .output_bytes = 4 * whole(6, 20, shares[OUTPUT]),
+        .ratio_percent = (uint32_t)gm_logarithmic_point((struct gm_range){130, 800}, shares[RATIO]),
+        .overlay_percent = whole(5, 100, shares[OVERLAY]),
+        .plain_shadow = shares[PLAIN_SHADOW] < 0.5,
         .format = shares[HALF_FLOAT] < 0.5 ? "rgba8" : "rgba16f",
     };
 }
 
 static void append_resources(GString *text, const struct frame *frame)
 {
-    g_autofree char *size = g_strdup_printf("size: [%u, %u]", frame->width_px, frame->height_px);
+    g_autofree char *size = g_strdup_printf("size: [%u, %u], ratio: %ue-2", frame->width_px, frame->height_px,
+                                            frame->ratio_percent);
     g_string_append_printf(text, "resources:\n  depth: {format: d24s8, %s, samples: %u}\n", size,
                            frame->samples);
-    g_string_append_printf(text, "  shadow: {format: d32f, size: [%1$u, %1$u]}\n", MAX(frame->shadow_px, 1));
+    g_string_append_printf(text, "  shadow: {format: d32f, size: [%1$u, %1$u], linear: %2$d}\n",
+                           MAX(frame->shadow_px, 1), frame->plain_shadow);
     for (uint32_t i = 0; i < frame->targets; i++)
         g_string_append_printf(
             text, "  target%1$u: {format: %2$s, %3$s}\n  samples%1$u: {format: %2$s, %3$s, samples: 4}\n", i,
@@ -101,7 +111,8 @@ static void append_scene(GString *text, const struct frame *frame)
                            frame->shadow_px ? "shadow" : "", frame->blended_percent);
 }
 
-/* Every third pass blends into the target of the one before. Returns the number of the last target. */
+/* Every third pass blends into part of the target of the one before. Returns the number of the last target.
+ */
 static uint32_t append_post_passes(GString *text, const struct frame *frame)
 {
     uint32_t target = 0;
@@ -110,8 +121,10 @@ static uint32_t append_post_passes(GString *text, const struct frame *frame)
         target += !blends;
         g_string_append_printf(text,
                                "- {pass: post, color: {resource: post%u, load: %s}, "
-                               "draws: {fullscreen: true, blend: %s, textures: [",
-                               target, blends ? "load" : "dont_care", blends ? "true" : "false");
+                               "draws: {rect: [0, 0, %u, %u], blend: %s, textures: [",
+                               target, blends ? "load" : "dont_care", frame->width_px,
+                               frame->height_px * (blends ? frame->overlay_percent : 100) / 100,
+                               blends ? "true" : "false");
         if (target == 1)
             append_names(text, "target", frame->targets);
         else

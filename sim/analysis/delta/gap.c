@@ -126,7 +126,7 @@ bool gm_explain_gap(const struct gm_subject *subject, const struct gm_trial *tri
     struct gm_census census = subject->census;
     if (!subject->trace) {
         struct gm_trace *scene = gm_subject_trace(subject, NULL);
-        census = gm_take_census(scene);
+        census = gm_take_census(scene, NULL);
         gm_trace_free(scene);
     }
     *gap = (struct gm_gap){0};
