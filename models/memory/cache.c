@@ -1,13 +1,13 @@
 #include "models/memory/cache.h"
 
 #include "models/memory/fixed_rate.h"
+#include "models/memory/policy/list.h"
 #include "models/memory/sets.h"
 
 #include <math.h>
 #include <string.h>
 
-#define VECTOR_WORDS 16U
-#define VECTOR_BYTES (VECTOR_WORDS * sizeof(uint32_t))
+#define VECTOR_BYTES sizeof(gm_i32x16)
 
 struct gm_cache {
     enum gm_level level;
@@ -25,19 +25,24 @@ bool gm_cache_is_absent(const struct gm_cache_config *config)
 
 static void make_sets(struct gm_cache *cache, const struct gm_cache_config *config)
 {
+#define AS_ORDERED(name) GM_ORDERED_##name,
+    static const bool ordered[] = {GM_POLICIES(AS_ORDERED)};
     struct gm_sets *sets = &cache->sets;
     sets->ways = config->ways;
-    sets->lanes = (uint32_t)gm_round_up(config->ways, VECTOR_WORDS);
     sets->set_count = (uint32_t)(config->size_bytes / config->line_bytes / config->ways);
-    size_t body_bytes = sizeof(struct gm_set_body) + config->ways * sizeof(struct gm_line);
-    sets->set_words = sets->lanes + (uint32_t)gm_round_up(body_bytes / sizeof(uint32_t), VECTOR_WORDS);
+    sets->ordered = ordered[config->policy];
+    sets->group_vectors = config->ways * (sets->ordered ? 3 : 4);
     sets->line = gm_division_of(config->line_bytes);
     sets->sector = gm_division_of(config->sector_bytes ? config->sector_bytes : config->line_bytes);
     sets->chunk_shift = (uint32_t)__builtin_ctz(GM_CHUNK_GRANULES) - sets->line.shift;
     sets->hash_groups = config->hash ? MAX(sets->set_count >> sets->chunk_shift, 1) : 0;
+    sets->band_lines = 1U << __builtin_ctz(sets->set_count | 1U << sets->chunk_shift | GM_LANES);
+    sets->band_granules = gm_bit_range(0, sets->band_lines << sets->line.shift);
+    sets->plain = sets->sector.shift == sets->line.shift;
     sets->write = config->write;
     /* Aligned here, because an aligned allocator would touch every page to zero it. */
-    cache->memory = g_malloc0(sizeof(uint32_t) * sets->set_words * sets->set_count + VECTOR_BYTES);
+    cache->memory = g_malloc0(VECTOR_BYTES * sets->group_vectors * gm_divide_up(sets->set_count, GM_LANES) +
+                              VECTOR_BYTES);
     sets->words = (uint32_t *)cache->memory + -(uintptr_t)cache->memory % VECTOR_BYTES / sizeof(uint32_t);
     cache->serve = (*GM_PICK_KERNEL(gm_sets_serve))[config->policy];
     cache->sweeper = GM_PICK_KERNEL(gm_sets_sweeper);

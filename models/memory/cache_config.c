@@ -5,6 +5,7 @@
 #include <inttypes.h>
 #include <math.h>
 
+#define MAX_LINE_BYTES 512 /* the state of a line has 16 bits for each of its masks */
 #define MAX_LINES (UINT64_C(1) << 24)
 
 const char *const gm_level_names[GM_LEVEL_DRAM + 2] = {"vertex", "texture", "color", "depth", "metadata",
@@ -20,9 +21,9 @@ const struct gm_key gm_cache_keys[] = {
     {"size", GM_KEY_BYTES, FIELD(size_bytes), "0", "B", 0, 1U << 30, "Capacity; 0 removes the cache", NULL,
      0},
     {"ways", GM_KEY_COUNT, FIELD(ways), "8", "", 1, 1024, "Lines in a set", NULL, 0},
-    {"line", GM_KEY_BYTES, FIELD(line_bytes), "64", "B", GM_GRANULE_BYTES, GM_CHUNK_BYTES,
+    {"line", GM_KEY_BYTES, FIELD(line_bytes), "64", "B", GM_GRANULE_BYTES, MAX_LINE_BYTES,
      "Line size, a power of two", NULL, 0},
-    {"sector", GM_KEY_BYTES, FIELD(sector_bytes), "0", "B", 0, GM_CHUNK_BYTES,
+    {"sector", GM_KEY_BYTES, FIELD(sector_bytes), "0", "B", 0, MAX_LINE_BYTES,
      "The part of a line that is fetched and written back as one; 0 is the whole line", NULL, 0},
     {"policy", GM_KEY_CHOICE, FIELD(policy), "lru", "", 0, 0, "Which line of a set is replaced", policy_name,
      0},

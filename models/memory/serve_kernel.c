@@ -1,5 +1,5 @@
-/* Serves accesses line by line, comparing all ways of a set at once. The loop is specialised for each policy,
- * for each operation, and for sets that fit one vector. */
+/* Serves all the lines of an access at once, each in a lane. The loop is specialised for each policy, and for
+ * a cache that holds only whole, clean lines. */
 #include "models/memory/lookup.h"
 #include "models/memory/policy/list.h"
 
@@ -10,157 +10,147 @@ enum policy { GM_POLICIES(AS_ENUM) };
 struct server {
     struct gm_sets sets;
     enum policy policy;
-    struct gm_write_backs write_backs;
     struct gm_stream *output;
-    uint64_t accesses, misses, filled_granules;
+    uint64_t accesses, misses, fills, bytes;
 };
 
-GM_INLINE void note_hit(const struct server *server, struct gm_set set, uint32_t way)
+/* One access, and the granules of it that the next level has to see. */
+struct request {
+    struct gm_access access;
+    uint32_t fetched, unallocated;
+};
+
+GM_INLINE struct gm_taken take(const struct server *server, const struct gm_band *band, uint32_t lanes)
 {
-#define HIT(name)                        \
+#define TAKE(name)                       \
     if (server->policy == POLICY_##name) \
-        gm_##name##_hit(set, way);
-    GM_POLICIES(HIT)
+        return gm_##name##_take(band->group, lanes, band->tags);
+    GM_POLICIES(TAKE)
+    __builtin_unreachable();
 }
 
-/* Gives the tag a way of the set, an empty one if there is one, and writes back what was there. */
-GM_INLINE struct gm_line *allocate(struct server *server, struct gm_set set, uint32_t tag)
+/* gm_granules_widen, in each lane. */
+GM_INLINE gm_i32x16 widen(struct gm_division division, gm_i32x16 masks)
 {
-    uint32_t way = 0;
-    if (G_LIKELY(set.body->line_count == set.ways)) {
-#define REPLACE(name)                    \
-    if (server->policy == POLICY_##name) \
-        way = gm_##name##_replace(set, &server->sets.random);
-        GM_POLICIES(REPLACE)
+    const gm_u32x16 last_bits = (gm_u32x16)gm_splat((int32_t)division.last_bits), bits = (gm_u32x16)masks;
+    const gm_u32x16 last = (((bits & ~last_bits) + ~last_bits) | bits) & last_bits;
+    return (gm_i32x16)((last << 1) - (last >> ((1U << division.shift) - 1)));
+}
+
+/* Writes back the lines that were replaced, and gives the lines as the access leaves them. */
+GM_INLINE struct gm_lines use_lines(struct server *server, struct request *request,
+                                    const struct gm_band *band, uint32_t lanes, gm_i32x16 asked,
+                                    struct gm_taken taken)
+{
+    const struct gm_sets *sets = &server->sets;
+    gm_write_back(sets, lanes ^ taken.hits, taken.lines, server->output);
+    const gm_i32x16 whole = gm_splat((int32_t)sets->line.first);
+    struct gm_lines lines = {band->tags, gm_select(taken.hits, taken.lines.states, whole),
+                             taken.lines.owners};
+    const gm_i32x16 lacking = gm_lacking(lines), wanted = asked & lacking;
+    server->misses +=
+        gm_count_lanes(lanes & gm_lanes_with_bits(wanted & ~widen(sets->sector, whole ^ lacking)));
+    if (request->access.op == GM_OP_WRITE) {
+        lines.states ^= wanted;
     } else {
-        gm_find_way(&server->sets, set, 0, &way);
-#define FILL(name)                       \
-    if (server->policy == POLICY_##name) \
-        gm_##name##_fill(set, way);
-        GM_POLICIES(FILL)
-        set.body->line_count++;
+        const gm_i32x16 fetched = widen(sets->sector, wanted) & lacking;
+        lines.states ^= fetched;
+        request->fetched |= gm_chunk_mask(band->starts, lanes, fetched);
     }
-    struct gm_line *line = &set.body->lines[way];
-    if (line->dirty)
-        gm_write_back(&server->sets, set.tags[way], line, &server->write_backs, server->output);
-    set.tags[way] = tag;
-    return line;
+    if (request->access.op != GM_OP_READ && sets->write != GM_WRITE_THROUGH) {
+        lines.states |= (gm_i32x16)((gm_u32x16)widen(sets->sector, asked) << GM_DIRTY_SHIFT);
+        lines.owners = gm_splat((int32_t)request->access.owner);
+    }
+    return lines;
 }
 
-/* Earlier write-backs go first: they may hold what this access is about to read or replace. */
+GM_INLINE void serve_band(struct server *server, struct request *request, const struct gm_band *band)
+{
+    const struct gm_sets *sets = &server->sets;
+    const gm_i32x16 asked = gm_line_masks(sets, band->starts, request->access.granules);
+    uint32_t lanes = band->lanes & gm_lanes_with_bits(asked);
+    server->accesses += gm_count_lanes(lanes);
+    if (!band->group.plain && sets->write == GM_WRITE_NO_ALLOCATE && request->access.op != GM_OP_READ) {
+        gm_i32x16 rows = gm_splat(0);
+        uint32_t absent = lanes ^ gm_find_rows(band->group, lanes, band->tags, &rows);
+        request->unallocated |= gm_chunk_mask(band->starts, absent, asked);
+        server->misses += gm_count_lanes(absent);
+        lanes ^= absent;
+    }
+    const struct gm_taken taken = take(server, band, lanes);
+    struct gm_lines lines = {band->tags, gm_splat(0), gm_splat(0)};
+    server->fills += gm_count_lanes(lanes ^ taken.hits);
+    if (band->group.plain) {
+        server->misses += gm_count_lanes(lanes ^ taken.hits);
+        request->fetched |=
+            gm_chunk_mask(band->starts, lanes ^ taken.hits, gm_splat((int32_t)sets->line.first));
+    } else {
+        lines = use_lines(server, request, band, lanes, asked, taken);
+    }
+    if (taken.to_front)
+        gm_put_row(band->group, 0, lanes, lines);
+    else
+        gm_put_lines(band->group, lanes, taken.rows, lines);
+}
+
 GM_INLINE void pass_on(struct server *server, const struct gm_access *access, uint32_t granules,
                        enum gm_op op)
 {
-    if (!granules)
-        return;
-    gm_write_backs_push(&server->sets, &server->write_backs, server->output);
-    gm_stream_push(server->output,
-                   gm_whole_access(access->chunk, granules, access->owner, op, server->sets.next));
+    *gm_stream_room(server->output, 1) =
+        gm_whole_access(access->chunk, granules, access->owner, op, server->sets.next);
+    server->output->access_count += granules != 0;
 }
 
-/* One access, with its masks. */
-struct request {
-    enum gm_op op;
-    gm_owner owner;
-    bool dirties;
-    uint32_t asked, sectors;
-    uint32_t holes; /* what the lines that were present lacked */
-};
-
-GM_INLINE void use_line(struct server *server, struct request *request, struct gm_line *line,
-                        uint32_t granules)
+/* Write-backs go first: they may hold what this access is about to read or replace. */
+GM_INLINE void serve_access(struct server *server, const struct gm_access *access, bool plain)
 {
-    uint32_t lacking = request->asked & granules & ~line->valid;
-    if (G_UNLIKELY(lacking)) {
-        const struct gm_division sector = server->sets.sector;
-        uint32_t hole =
-            request->op == GM_OP_WRITE ? lacking : gm_granules_widen(sector, lacking) & ~line->valid;
-        server->misses += (lacking & ~gm_granules_widen(sector, line->valid)) != 0;
-        request->holes |= hole;
-        line->valid |= hole;
+    struct gm_sets *sets = &server->sets;
+    const struct gm_chunk_place place = gm_place_chunk(sets, access->chunk);
+    struct request request = {.access = *access};
+    for (uint32_t line = 0; line < 1U << sets->chunk_shift; line += sets->band_lines) {
+        if (!(access->granules >> (line << sets->line.shift) & sets->band_granules))
+            continue;
+        const struct gm_band band = gm_band_of(sets, access->chunk, place, line, plain);
+        serve_band(server, &request, &band);
     }
-    if (request->dirties) {
-        line->dirty |= request->sectors & granules;
-        line->owner = request->owner;
+    pass_on(server, access, request.fetched, GM_OP_READ);
+    if (!plain && sets->write != GM_WRITE_BACK && access->op != GM_OP_READ) {
+        pass_on(server, access, request.unallocated, access->op);
+        pass_on(server, access, sets->write == GM_WRITE_THROUGH ? access->granules : 0, GM_OP_WRITE);
     }
 }
 
-GM_INLINE void start_line(const struct request *request, struct gm_line *line, uint32_t granules)
-{
-    line->valid = (request->op == GM_OP_WRITE ? request->asked : request->sectors) & granules;
-    line->dirty = request->dirties ? request->sectors & granules : 0;
-    if (request->dirties)
-        line->owner = request->owner;
-}
-
-GM_INLINE void serve_access(struct server *server, const struct gm_access *access, enum gm_op op,
-                            enum gm_write_policy write)
-{
-    const struct gm_sets *sets = &server->sets;
-    const uint32_t chunk = access->chunk, starts = gm_parts_touched(sets->line, access->granules);
-    const struct gm_chunk_place place = gm_place_chunk(sets, chunk);
-    struct request request = {op,
-                              access->owner,
-                              op != GM_OP_READ && write != GM_WRITE_THROUGH,
-                              access->granules,
-                              gm_granules_widen(sets->sector, access->granules),
-                              0};
-    uint32_t absent_starts = starts;
-    for (uint32_t rest = starts, way; rest;) {
-        const uint32_t start = gm_take_lane(&rest), tag = gm_tag_of(chunk, start);
-        const struct gm_set set = gm_set_of(sets, place, start);
-        if (gm_find_way(sets, set, tag, &way)) {
-            absent_starts ^= 1U << start;
-            note_hit(server, set, way);
-            use_line(server, &request, &set.body->lines[way], sets->line.first << start);
-        } else if (write != GM_WRITE_NO_ALLOCATE) {
-            start_line(&request, allocate(server, set, tag), sets->line.first << start);
-        }
-    }
-    const uint32_t absent = absent_starts * sets->line.first,
-                   allocated = write == GM_WRITE_NO_ALLOCATE ? 0 : absent;
-    server->accesses += gm_count_lanes(starts);
-    server->misses += gm_count_lanes(absent_starts);
-    server->filled_granules += gm_count_lanes(allocated);
-    pass_on(server, access, op == GM_OP_WRITE ? 0 : request.holes | (request.sectors & allocated),
-            GM_OP_READ);
-    pass_on(server, access, request.asked & (absent ^ allocated), op);
-    pass_on(server, access, write == GM_WRITE_THROUGH ? request.asked : 0, GM_OP_WRITE);
-}
-
-GM_INLINE void serve(struct gm_sets *sets, const struct gm_access *accesses, size_t count,
-                     struct gm_stream *output, struct gm_cache_counts *counts, enum policy policy,
-                     uint32_t lanes)
+/* Gives how many it served: a plain cache stops at the first write. */
+GM_INLINE size_t serve(struct gm_sets *sets, const struct gm_access *accesses, size_t count,
+                       struct gm_stream *output, struct gm_cache_counts *counts, enum policy policy,
+                       bool plain)
 {
     struct server server = {.sets = *sets, .policy = policy, .output = output};
-    server.sets.lanes = lanes;
-    for (const struct gm_access *access = accesses; access < accesses + count; access++) {
+    const struct gm_access *access = accesses;
+    for (; access < accesses + count && (!plain || access->op == GM_OP_READ); access++) {
         if (G_UNLIKELY(access->chunk >= sets->mark_count))
             gm_sets_grow_marks(sets, access->chunk);
         sets->marks[access->chunk] |= access->op == GM_OP_READ ? GM_MARK_HELD : GM_MARK_HELD | GM_MARK_DIRTY;
-        counts->bytes += access->bytes;
-        if (access->op == GM_OP_READ)
-            serve_access(&server, access, GM_OP_READ, GM_WRITE_BACK);
-        else if (access->op == GM_OP_WRITE && server.sets.write == GM_WRITE_BACK)
-            serve_access(&server, access, GM_OP_WRITE, GM_WRITE_BACK);
-        else
-            serve_access(&server, access, access->op, server.sets.write);
+        server.bytes += access->bytes;
+        serve_access(&server, access, plain);
     }
-    gm_write_backs_push(&server.sets, &server.write_backs, output);
     sets->random = server.sets.random;
     counts->accesses += server.accesses;
     counts->misses += server.misses;
-    counts->filled_bytes += server.filled_granules * GM_GRANULE_BYTES;
+    counts->bytes += server.bytes;
+    counts->filled_bytes += server.fills * GM_GRANULE_BYTES << sets->line.shift;
+    return (size_t)(access - accesses);
 }
 
-#define DEFINE_SERVE(name)                                                                         \
-    static void serve_##name(struct gm_sets *sets, const struct gm_access *accesses, size_t count, \
-                             struct gm_stream *output, struct gm_cache_counts *counts)             \
-    {                                                                                              \
-        if (sets->lanes == GM_LANES)                                                               \
-            serve(sets, accesses, count, output, counts, POLICY_##name, GM_LANES);                 \
-        else                                                                                       \
-            serve(sets, accesses, count, output, counts, POLICY_##name, sets->lanes);              \
+#define DEFINE_SERVE(name)                                                                                   \
+    static void serve_##name(struct gm_sets *sets, const struct gm_access *accesses, size_t count,           \
+                             struct gm_stream *output, struct gm_cache_counts *counts)                       \
+    {                                                                                                        \
+        size_t served = sets->plain ? serve(sets, accesses, count, output, counts, POLICY_##name, true) : 0; \
+        if (served == count)                                                                                 \
+            return;                                                                                          \
+        sets->plain = false;                                                                                 \
+        serve(sets, accesses + served, count - served, output, counts, POLICY_##name, false);                \
     }
 GM_POLICIES(DEFINE_SERVE)
 

@@ -5,17 +5,17 @@
 
 #include "models/memory/granules.h"
 #include "models/memory/hierarchy.h"
-#include "models/memory/policy/policy.h"
 #include "sim/base/isa.h"
 
 /* A chunk without a mark has no such line in the cache. A mark may outlive its lines. */
 enum { GM_MARK_HELD = 1, GM_MARK_DIRTY = 2 };
 
 struct gm_sets {
-    /* Each set is `lanes` tags and then a struct gm_set_body. */
-    uint32_t *words;
-    uint32_t set_words, set_count, ways;
-    uint32_t lanes; /* ways, rounded up to whole vectors */
+    uint32_t *words; /* the vectors of each struct gm_group in turn */
+    uint32_t group_vectors, set_count, ways;
+    uint32_t band_lines;    /* how many lines of a chunk always lie side by side in a group: a power of two */
+    uint32_t band_granules; /* those of a chunk's first band */
+    bool ordered, plain;    /* as policy/policy.h has them */
     struct gm_division line, sector;
     uint32_t chunk_shift; /* log2 of the lines in a chunk */
     uint32_t hash_groups; /* places where a hashed chunk may start; 0 without hashing */

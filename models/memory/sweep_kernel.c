@@ -8,10 +8,18 @@ static uint32_t marks_concerned(uint32_t actions)
     return actions & GM_SWEEP_FORGET ? GM_MARK_HELD : GM_MARK_DIRTY;
 }
 
-GM_INLINE void forget(struct gm_set set, uint32_t way)
+/* Empties a row of some sets. Where lines are kept in order, the older ones close the gap. */
+GM_INLINE void forget(const struct gm_sets *sets, struct gm_group group, uint32_t lanes, gm_i32x16 rows,
+                      uint32_t first_row)
 {
-    set.tags[way] = set.body->lines[way].dirty = 0;
-    set.body->line_count--;
+    for (uint32_t row = first_row, closing = 0; lanes | closing; row++) {
+        const uint32_t here = lanes & gm_lanes_at_row(rows, row);
+        const struct gm_lines next =
+            sets->ordered && row + 1 < group.ways ? gm_row_lines(group, row + 1) : (struct gm_lines){0};
+        gm_put_row(group, row, here | closing, next);
+        closing = (here | closing) & ~gm_equal(next.tags, gm_splat(0));
+        lanes ^= here;
+    }
 }
 
 /* Acts on each line that `granules` touches. Dirty granules that are `overwritten` need no write-back. */
@@ -19,43 +27,50 @@ static void sweep_chunk(struct gm_sets *sets, uint32_t chunk, uint32_t granules,
                         uint32_t actions, struct gm_stream *output)
 {
     const struct gm_chunk_place place = gm_place_chunk(sets, chunk);
-    struct gm_write_backs write_backs = {0};
     uint32_t marks = 0;
     /* The other lines are looked up too, so that the chunk's marks can be made exact. */
-    for (uint32_t start = 0, way; start < GM_CHUNK_GRANULES; start += 1U << sets->line.shift) {
-        const struct gm_set set = gm_set_of(sets, place, start);
-        if (!gm_find_way(sets, set, gm_tag_of(chunk, start), &way))
-            continue;
-        struct gm_line *line = &set.body->lines[way];
-        if (granules & sets->line.first << start) {
-            line->valid &= ~overwritten;
-            if (actions & GM_SWEEP_WRITE_BACK && line->dirty)
-                gm_write_back(sets, set.tags[way], line, &write_backs, output);
-            line->dirty = 0;
-            if (actions & GM_SWEEP_FORGET)
-                forget(set, way);
+    for (uint32_t line = 0; line < 1U << sets->chunk_shift; line += sets->band_lines) {
+        const struct gm_band band = gm_band_of(sets, chunk, place, line, false);
+        gm_i32x16 rows = gm_splat(0);
+        uint32_t held = gm_find_rows(band.group, band.lanes, band.tags, &rows);
+        const uint32_t touched = held & gm_lanes_with_bits(gm_line_masks(sets, band.starts, granules));
+        struct gm_lines lines = gm_lines_at(band.group, held, rows);
+        const uint32_t dirty = gm_lanes_with_bits(gm_dirty(lines));
+        lines.states |= gm_line_masks(sets, band.starts, overwritten);
+        if (actions & GM_SWEEP_WRITE_BACK)
+            gm_write_back(sets, touched, lines, output);
+        lines.states = gm_lacking(lines);
+        if (actions & GM_SWEEP_FORGET) {
+            forget(sets, band.group, touched, rows, 0);
+            held ^= touched;
+        } else {
+            gm_put_lines(band.group, touched & dirty, rows, lines);
         }
-        marks |= (set.tags[way] ? GM_MARK_HELD : 0U) | (line->dirty ? GM_MARK_DIRTY : 0U);
+        marks |= (held ? GM_MARK_HELD : 0U) | (dirty & ~touched ? GM_MARK_DIRTY : 0U);
     }
-    gm_write_backs_push(sets, &write_backs, output);
     sets->marks[chunk] = (uint8_t)marks;
 }
 
-static void sweep_set(struct gm_sets *sets, struct gm_set set, uint32_t first_tag, uint32_t tag_count,
-                      uint32_t actions, struct gm_stream *output)
+/* From the last row to the first, because lines that close a gap move that way. */
+static void sweep_group(struct gm_sets *sets, struct gm_group group, uint32_t first_tag, uint32_t tag_count,
+                        uint32_t actions, struct gm_stream *output)
 {
     /* Flipping the top bit turns the signed comparison into an unsigned one. */
     const gm_u32x16 start = (gm_u32x16)gm_splat((int32_t)(first_tag ^ 0x80000000U));
     const gm_i32x16 limit = gm_splat((int32_t)(tag_count ^ 0x80000000U));
-    for (uint32_t first = 0; first < sets->lanes; first += GM_LANES) {
-        uint32_t inside = gm_less((gm_i32x16)((gm_u32x16)gm_load(set.tags + first) - start), limit);
-        while (inside) {
-            uint32_t way = first + gm_take_lane(&inside);
+    for (uint32_t row = group.ways; row-- > 0;) {
+        for (uint32_t inside;
+             (inside = gm_less((gm_i32x16)((gm_u32x16)gm_load(group.tags + row) - start), limit));) {
+            const struct gm_lines lines = gm_row_lines(group, row);
+            uint32_t dirty = actions & GM_SWEEP_WRITE_BACK ? inside & gm_lanes_with_bits(gm_dirty(lines)) : 0;
+            if (!dirty) {
+                if (actions & GM_SWEEP_FORGET)
+                    forget(sets, group, inside, gm_splat((int32_t)row), row);
+                break;
+            }
             /* Taking the whole chunk now keeps its write-back in one piece. */
-            if (actions & GM_SWEEP_WRITE_BACK && set.body->lines[way].dirty)
-                sweep_chunk(sets, gm_tag_chunk(set.tags[way]), UINT32_MAX, 0, actions, output);
-            else if (actions & GM_SWEEP_FORGET && set.tags[way])
-                forget(set, way);
+            sweep_chunk(sets, ((uint32_t)lines.tags[gm_take_lane(&dirty)] - 1) / GM_CHUNK_GRANULES,
+                        UINT32_MAX, 0, actions, output);
         }
     }
 }
@@ -82,9 +97,9 @@ static void sweep(struct gm_sets *sets, uint32_t first_chunk, uint32_t chunk_cou
         return;
     }
     size_t start = output->access_count;
-    for (uint32_t i = 0; i < sets->set_count; i++)
-        sweep_set(sets, gm_set_at(sets, i), gm_tag_of(first_chunk, 0), chunk_count * GM_CHUNK_GRANULES,
-                  actions, output);
+    for (uint32_t i = 0; i * GM_LANES < sets->set_count; i++)
+        sweep_group(sets, gm_group_at(sets, i, false), gm_first_tag(first_chunk),
+                    chunk_count * GM_CHUNK_GRANULES, actions, output);
     qsort(output->accesses + start, output->access_count - start, sizeof *output->accesses,
           compare_addresses);
 }

@@ -92,6 +92,53 @@ GM_INLINE gm_i32_part gm_part_select(uint32_t mask, gm_i32_part chosen, gm_i32_p
 
 #endif
 
+/* A lane mask in the form that the processor blends by, for loops in which converting it would be the cost.
+ * gm_part_mask turns it back. gm_part_unequal keeps those of its lanes in which the values differ. */
+#if defined(__AVX512F__)
+
+typedef __mmask16 gm_part_truth;
+
+GM_INLINE gm_part_truth gm_part_truth_of(uint32_t mask)
+{
+    return (gm_part_truth)mask;
+}
+
+GM_INLINE uint32_t gm_part_mask(gm_part_truth truth)
+{
+    return truth;
+}
+
+GM_INLINE gm_i32_part gm_part_blend(gm_part_truth truth, gm_i32_part chosen, gm_i32_part otherwise)
+{
+    return gm_part_select(truth, chosen, otherwise);
+}
+
+GM_INLINE gm_part_truth gm_part_unequal(gm_part_truth truth, gm_i32_part left, gm_i32_part right)
+{
+    return _mm512_mask_cmpneq_epi32_mask(truth, (__m512i)left, (__m512i)right);
+}
+
+#else
+
+typedef gm_i32_part gm_part_truth;
+
+GM_INLINE gm_part_truth gm_part_truth_of(uint32_t mask)
+{
+    return gm_part_select(mask, ~(gm_i32_part){0}, (gm_i32_part){0});
+}
+
+GM_INLINE gm_i32_part gm_part_blend(gm_part_truth truth, gm_i32_part chosen, gm_i32_part otherwise)
+{
+    return otherwise ^ ((chosen ^ otherwise) & truth);
+}
+
+GM_INLINE gm_part_truth gm_part_unequal(gm_part_truth truth, gm_i32_part left, gm_i32_part right)
+{
+    return truth & ~(left == right);
+}
+
+#endif
+
 GM_INLINE gm_i32_part gm_part_min(gm_i32_part left, gm_i32_part right)
 {
 #if defined(__AVX512F__)
@@ -235,6 +282,23 @@ GM_INLINE int32_t gm_scalar_max(int32_t left, int32_t right)
 
 GM_DEFINE_EXTREME(min, least)
 GM_DEFINE_EXTREME(max, greatest)
+
+/* The bits that are set in any lane. */
+GM_INLINE uint32_t gm_bits_of_any(gm_i32x16 lanes)
+{
+#if defined(__AVX512F__)
+    return (uint32_t)_mm512_reduce_or_epi32((__m512i)lanes);
+#else
+    const union gm_parts parts = {lanes};
+    gm_i32_part any = {0};
+    GM_EACH_PART (part)
+        any |= parts.part[part];
+    int32_t bits = 0;
+    for (int lane = 0; lane < GM_PART_LANES; lane++)
+        bits |= any[lane];
+    return (uint32_t)bits;
+#endif
+}
 
 /* The lanes whose top bit is set. */
 GM_INLINE uint32_t gm_negative(gm_i32x16 lanes)

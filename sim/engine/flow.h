@@ -31,8 +31,8 @@ struct gm_progress_span {
     double start, size;
 };
 
-/* Runs the tree's whole schedule. */
-void gm_flow_run(struct gm_tree *tree, struct gm_progress_span progress);
+/* Runs the tree's whole schedule. Fails if a pass proves too large to rasterise. */
+bool gm_flow_run(struct gm_tree *tree, struct gm_progress_span progress, GError **error);
 
 /* The rest is for the source, which holds the workers' lock. */
 

@@ -27,8 +27,7 @@ static bool replay_batch(const struct gm_trace *trace, const struct gm_config *c
     bool fits = true;
     for (size_t i = 0; fits && i < batch->count; i++)
         fits = (leaves[i] = gm_tree_add(&tree, &configs[batch->indices[i]], error)) != NULL;
-    if (fits)
-        gm_flow_run(&tree, batch->progress);
+    fits = fits && gm_flow_run(&tree, batch->progress, error);
     gm_tree_finish(&tree);
     for (size_t i = 0; fits && i < batch->count; i++)
         results[batch->indices[i]] = gm_summarise(&tree, leaves[i], &configs[batch->indices[i]]);

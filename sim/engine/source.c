@@ -237,7 +237,7 @@ static void advance(void *context, G_GNUC_UNUSED void *subject)
     gm_workers_post(&source->flow.workers, again);
 }
 
-void gm_flow_run(struct gm_tree *tree, struct gm_progress_span progress)
+bool gm_flow_run(struct gm_tree *tree, struct gm_progress_span progress, GError **error)
 {
     const struct gm_trace *trace = tree->schedule->trace;
     uint64_t steps_ahead =
@@ -257,5 +257,7 @@ void gm_flow_run(struct gm_tree *tree, struct gm_progress_span progress)
     for (uint32_t i = 0; i < tree->pipelines->len; i++)
         for (uint32_t command = 0; command < trace->command_count; command++)
             forget(&source, tree->pipelines->pdata[i], command);
+    bool fits = gm_raster_check(source.raster, error);
     gm_raster_free(source.raster);
+    return fits;
 }

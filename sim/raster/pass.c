@@ -3,10 +3,9 @@
 #include "sim/raster/work.h"
 
 #include <omp.h>
-#include <stdatomic.h>
 
 /* With fewer fragments than this, waking another thread costs more than it saves. */
-#define FEWEST_SHARED_CELLS 1024U
+#define FRAGMENTS_PER_WORKER 1024U
 
 struct gm_crew {
     gm_transform_kernel *transform;
@@ -195,7 +194,17 @@ static uint32_t primitive_items(const struct gm_draw_state *state)
 
 static void set_up_batch(struct job *job, uint32_t item, struct gm_worker *worker)
 {
-    job->crew->set_up(&job->work, &job->work.batches[item], worker);
+    if (job->work.estimated_fragments <= GM_MAX_PASS_FRAGMENTS)
+        job->crew->set_up(&job->work, &job->work.batches[item], worker);
+}
+
+/* Past the limit, the pass draws nothing. */
+static void give_up(struct gm_pass_work *work)
+{
+    work->batch_count = 0;
+    work->estimated_fragments = 0;
+    for (uint32_t draw = 0; draw < work->pass->draw_count; draw++)
+        work->draws[draw].survivor_count = 0;
 }
 
 static void make_primitives(struct job *job)
@@ -203,6 +212,9 @@ static void make_primitives(struct job *job)
     struct gm_pass_work *work = &job->work;
     work->batches = cut_batches(work, primitive_items, &work->batch_count);
     share(job, set_up_batch, work->batch_count, work->batch_count);
+    job->result->pass.too_large = work->estimated_fragments > GM_MAX_PASS_FRAGMENTS;
+    if (job->result->pass.too_large)
+        give_up(work);
 
     uint32_t count = 0;
     for (struct gm_raster_draw *draw = work->draws; draw < work->draws + work->pass->draw_count; draw++) {
@@ -266,17 +278,12 @@ static void make_fragments(struct job *job)
     struct gm_pass_work *work = &job->work;
     struct result *result = job->result;
     job->row_count = work->height_cells * work->pass->layers;
-    size_t cell_count = (size_t)job->row_count * work->width_cells, bounded_cells = 0;
-    for (uint32_t index = 0; index < work->batch_count; index++)
-        bounded_cells += work->batches[index].bounded_cells;
-
-    /* Long thin triangles make the bound far too high, so past a likely size the buffer grows as it must. */
-    size_t likely_count = 3 * (size_t)result->pass.primitive_count + 16 * cell_count;
-    gm_buffer_room(&result->fragments, MIN(bounded_cells, likely_count) * sizeof(struct gm_fragment));
+    size_t cell_count = (size_t)job->row_count * work->width_cells;
+    gm_buffer_room(&result->fragments, work->estimated_fragments * sizeof(struct gm_fragment));
     uint32_t *starts = gm_buffer_reset(&result->cell_starts, (cell_count + 1) * sizeof *starts);
     job->rows = g_new0(struct finished_row, job->row_count);
     g_mutex_init(&job->lock);
-    share(job, draw_row, job->row_count, bounded_cells / FEWEST_SHARED_CELLS);
+    share(job, draw_row, job->row_count, work->estimated_fragments / FRAGMENTS_PER_WORKER);
     g_mutex_clear(&job->lock);
     g_free(job->rows);
     starts[cell_count] = result->pass.fragment_count;

@@ -4,6 +4,7 @@
 struct gm_raster {
     struct gm_pass_order order;
     struct gm_crew *crew;
+    const struct gm_command *too_large; /* the first, or NULL */
 
     /* The last pass that depended on nothing before it, in case the next is the same. */
     const struct gm_pass *last_pass;
@@ -72,6 +73,8 @@ static const struct gm_raster_pass *run_pass(struct gm_raster *raster, const str
     forget_last(raster);
     gm_planes_begin_pass(order->planes, order->pass);
     const struct gm_raster_pass *result = gm_rasterise(raster->crew, order);
+    if (result->too_large && !raster->too_large)
+        raster->too_large = command;
     if (afresh) {
         raster->last_pass = order->pass;
         raster->last_result = gm_raster_pass_ref(result);
@@ -84,4 +87,12 @@ const struct gm_raster_pass *gm_raster_command(struct gm_raster *raster, const s
     const struct gm_raster_pass *result = command->kind == GM_COMMAND_PASS ? run_pass(raster, command) : NULL;
     gm_planes_end_command(raster->order.planes, command);
     return result;
+}
+
+bool gm_raster_check(const struct gm_raster *raster, GError **error)
+{
+    return !raster->too_large ||
+           gm_fail(error, raster->too_large->where,
+                   "the primitives of this pass cover more than the limit of %u squares of 16x16 pixels",
+                   GM_MAX_PASS_FRAGMENTS);
 }

@@ -59,6 +59,9 @@ struct gm_touches {
     uint16_t drawn_samples;
 };
 
+/* As estimated from the primitives' areas and bounds, before any is made. They would take 4 GiB. */
+#define GM_MAX_PASS_FRAGMENTS (1U << 27)
+
 /* Immutable once made, so any thread may read it. */
 struct gm_raster_pass {
     uint32_t width_cells, height_cells, layers;
@@ -70,6 +73,7 @@ struct gm_raster_pass {
     uint32_t fragment_count;
     const struct gm_touches *touches[GM_SLOT_COUNT]; /* [layer][y][x]; NULL unless asked for and attached */
     size_t size_bytes;                               /* of all this, for those who bound memory */
+    bool too_large;                                  /* past the limit: nothing was drawn */
 };
 
 /* Work that only some models need. Without it, `tested` equals `covered`, and `visible` and `unculled` equal
@@ -88,6 +92,9 @@ void gm_raster_begin_frame(struct gm_raster *raster, uint64_t stale_rings);
 /* Takes a frame's commands in order, and returns NULL for all but passes. Its work is split into OpenMP
  * tasks: inside a parallel region, the team's idle threads help. */
 const struct gm_raster_pass *gm_raster_command(struct gm_raster *raster, const struct gm_command *command);
+
+/* Fails, naming the first such pass, if any so far was too large. */
+bool gm_raster_check(const struct gm_raster *raster, GError **error);
 
 /* Thread-safe. A result may outlive its raster, but not its trace. */
 void gm_raster_pass_unref(const struct gm_raster_pass *pass);

@@ -42,7 +42,19 @@ struct limits {
 struct verdict {
     int32_t survives;
     uint32_t least_px, greatest_px; /* x, with y in the upper half */
+    int32_t cells;                  /* about how many it meets */
 };
+
+/* Placed at random, a convex shape meets as many cells as its area, width and height add up to, and one more.
+ */
+GM_INLINE int32_t estimate_cells(int32_t min_x_px, int32_t min_y_px, int32_t max_x_px, int32_t max_y_px,
+                                 float doubled_area)
+{
+    const float cell_area = (float)GM_CELL_PIXELS * GM_SUBPIXELS * GM_SUBPIXELS;
+    int32_t width = max_x_px / GM_CELL_PX - min_x_px / GM_CELL_PX + 1,
+            height = max_y_px / GM_CELL_PX - min_y_px / GM_CELL_PX + 1;
+    return gm_scalar_min(width * height, (int32_t)(fabsf(doubled_area) / (2 * cell_area)) + width + height);
+}
 
 /* Given its extremes in subpixels, whether a primitive faces the right way and its bounds hold a sample. */
 GM_INLINE struct verdict judge(struct limits limits, int32_t min_x, int32_t min_y, int32_t max_x,
@@ -54,7 +66,8 @@ GM_INLINE struct verdict judge(struct limits limits, int32_t min_x, int32_t min_
     max_y = gm_scalar_min((max_y - limits.round_down) >> GM_SUBPIXEL_BITS, limits.max_y_px);
     int32_t faces = ((area > 0) & limits.keeps_clockwise) | ((area < 0) & limits.keeps_anticlockwise);
     return (struct verdict){faces & (min_x <= max_x) & (min_y <= max_y),
-                            (uint32_t)min_x | (uint32_t)min_y << 16, (uint32_t)max_x | (uint32_t)max_y << 16};
+                            (uint32_t)min_x | (uint32_t)min_y << 16, (uint32_t)max_x | (uint32_t)max_y << 16,
+                            estimate_cells(min_x, min_y, max_x, max_y, area)};
 }
 
 static struct verdict judge_outline(const struct gm_draw_state *state, struct limits limits, uint32_t number,
@@ -80,6 +93,8 @@ struct group {
     struct gm_triangles triangles;
     int32_t survives[GM_GROUP_SIZE]; /* or NEEDS_OUTLINE */
     uint32_t least_px[GM_GROUP_SIZE], greatest_px[GM_GROUP_SIZE];
+    int32_t cells[GM_GROUP_SIZE];
+    uint64_t batch_cells; /* of all survivors so far */
 };
 
 #define OF_CORNERS(combine, field) combine(combine((field)[0][item], (field)[1][item]), (field)[2][item])
@@ -99,6 +114,7 @@ GM_INLINE void judge_group(struct limits limits, struct group *restrict group, u
         group->survives[item] = in_view * (clipped * NEEDS_OUTLINE + (1 - clipped) * verdict.survives);
         group->least_px[item] = verdict.least_px;
         group->greatest_px[item] = verdict.greatest_px;
+        group->cells[item] = verdict.cells;
     }
 }
 
@@ -123,7 +139,8 @@ static struct gm_primitive *cull(const struct gm_pass_work *work, uint32_t draw,
             gm_fetch_triangle(&source, first + item, &group->triangles.corners[0][item], GM_GROUP_SIZE);
         judge_group(limits, group, count);
         for (uint32_t item = 0; item < count; item++) {
-            struct verdict verdict = {group->survives[item], group->least_px[item], group->greatest_px[item]};
+            struct verdict verdict = {group->survives[item], group->least_px[item], group->greatest_px[item],
+                                      group->cells[item]};
             if (G_UNLIKELY(verdict.survives == NEEDS_OUTLINE))
                 verdict = judge_outline(state, limits, first + item, work->samples.count > 1);
             *out = (struct gm_primitive){draw,
@@ -133,6 +150,7 @@ static struct gm_primitive *cull(const struct gm_pass_work *work, uint32_t draw,
                                          (uint16_t)verdict.greatest_px,
                                          (uint16_t)(verdict.greatest_px >> 16)};
             out += verdict.survives;
+            group->batch_cells += (uint32_t)(verdict.cells & -verdict.survives);
         }
     }
     return out;
@@ -153,18 +171,16 @@ static size_t measure(const struct gm_pass_work *work, struct gm_batch *batch,
                       const struct gm_primitive *primitives)
 {
     struct rows all = {UINT32_MAX, 0};
-    size_t entries = 0, cells = 0;
+    size_t entries = 0;
     for (const struct gm_primitive *primitive = primitives; primitive < primitives + batch->survivor_count;
          primitive++) {
         struct rows rows = rows_of(work, primitive);
-        size_t height = rows.last - rows.first + 1;
         all = (struct rows){MIN(all.first, rows.first), MAX(all.last, rows.last)};
-        entries += height;
-        cells += height * (size_t)(primitive->max_x_px / GM_CELL_PX - primitive->min_x_px / GM_CELL_PX + 1);
+        entries += rows.last - rows.first + 1;
     }
     batch->first_row = all.first;
     batch->row_count = all.last - all.first + 1;
-    batch->bounded_cells = cells;
+
     return entries;
 }
 
@@ -197,8 +213,7 @@ static void bin(const struct gm_pass_work *work, struct gm_batch *batch,
     }
 }
 
-void GM_KERNEL(gm_set_up_batch)(const struct gm_pass_work *work, struct gm_batch *batch,
-                                struct gm_worker *worker)
+void GM_KERNEL(gm_set_up_batch)(struct gm_pass_work *work, struct gm_batch *batch, struct gm_worker *worker)
 {
     struct gm_primitive *primitives = gm_buffer_room(&worker->primitives, batch->count * sizeof *primitives);
     struct gm_primitive *end = primitives;
@@ -215,6 +230,8 @@ void GM_KERNEL(gm_set_up_batch)(const struct gm_pass_work *work, struct gm_batch
     batch->primitives_offset_bytes = worker->primitives.size_bytes;
     batch->survivor_count = (uint32_t)(end - primitives);
     worker->primitives.size_bytes += batch->survivor_count * sizeof *primitives;
-    if (batch->survivor_count)
+    if (atomic_fetch_add(&work->estimated_fragments, group.batch_cells) + group.batch_cells <=
+            GM_MAX_PASS_FRAGMENTS &&
+        batch->survivor_count)
         bin(work, batch, primitives, worker);
 }

@@ -10,6 +10,8 @@
 #include "sim/raster/plane.h"
 #include "sim/raster/state.h"
 
+#include <stdatomic.h>
+
 #define GM_BATCH_SIZE 8192U
 
 /* One thread's memory, kept from pass to pass. */
@@ -29,7 +31,6 @@ struct gm_batch {
     size_t primitives_offset_bytes, bins_offset_bytes;
     uint32_t survivor_count, first_survivor;
     uint32_t first_row, row_count; /* rows count on through the layers */
-    uint64_t bounded_cells;        /* at least as many as its fragments */
 };
 
 /* At bins_offset_bytes: where each row's list starts, and the last one ends; then the lists, which hold
@@ -55,6 +56,7 @@ struct gm_pass_work {
 
     struct gm_batch *batches; /* of primitives */
     uint32_t batch_count;
+    _Atomic uint64_t estimated_fragments; /* past the limit, batches are not binned */
 
     struct gm_raster_draw *draws;
     const struct gm_primitive *primitives;
@@ -62,8 +64,7 @@ struct gm_pass_work {
 };
 
 typedef void gm_transform_kernel(const struct gm_draw_state *state, uint32_t first, uint32_t end);
-typedef void gm_setup_kernel(const struct gm_pass_work *work, struct gm_batch *batch,
-                             struct gm_worker *worker);
+typedef void gm_setup_kernel(struct gm_pass_work *work, struct gm_batch *batch, struct gm_worker *worker);
 /* Leaves the row's fragments in the worker. */
 typedef void gm_row_kernel(const struct gm_pass_work *work, uint32_t row, struct gm_worker *worker);
 

@@ -60,7 +60,7 @@ Test(cache_properties, any_geometry_misses_as_the_textbook_cache_does)
     for (uint32_t seed = 0; seed < 80; seed++) {
         uint32_t sets = g_rand_int_range(random, 1, 40),
                  ways = g_rand_int_range(random, 1, seed % 4 ? 17 : 70);
-        uint32_t line_bytes = 32U << g_rand_int_range(random, 0, 6);
+        uint32_t line_bytes = 32U << g_rand_int_range(random, 0, 5);
         struct rig *rig =
             rig_new(NULL, "caches.l2.size=%u caches.l2.ways=%u caches.l2.line=%u caches.l2.policy=%s",
                     sets * ways * line_bytes, ways, line_bytes, seed % 2 ? "fifo" : "lru");

@@ -140,3 +140,15 @@ Test(coverage, discard_takes_its_share_in_clumps)
     assert_passed(scene, 2, 0);
     cr_assert_lt(blocks_of(scene, 0, passed), 0.95 * 128 * 128, "scattered pixels would empty no block");
 }
+
+Test(coverage, a_pass_past_the_limit_is_refused_before_it_is_drawn)
+{
+    struct gm_trace *trace = one_pass("d16", "size: [4096, 4096]", "{fullscreen: true, instances: 100000}");
+    struct gm_raster *raster = gm_raster_new(trace, 0);
+    g_autoptr(GError) error = NULL;
+    cr_assert(gm_raster_check(raster, &error));
+    gm_raster_pass_unref(gm_raster_command(raster, trace->commands));
+    cr_assert_not(gm_raster_check(raster, &error));
+    cr_assert(strstr(error->message, ":2: ") && strstr(error->message, "limit"), "%s", error->message);
+    gm_raster_free(raster);
+}

@@ -1,46 +1,55 @@
-/* Least recently used. The ways form a ring from oldest to newest, so a replacement only moves its start. */
+/* Least recently used. Lines move down a row each, as far as the line that is hit or off the end, and that
+ * frees row 0. */
 #ifndef GM_MEMORY_POLICY_LRU_H
 #define GM_MEMORY_POLICY_LRU_H
 
 #include "models/memory/policy/policy.h"
 
-enum { GM_LRU_OLDEST };              /* of a set */
-enum { GM_LRU_NEWER, GM_LRU_OLDER }; /* of a line */
+#define GM_ORDERED_lru true
 
-static inline uint32_t gm_lru_replace(struct gm_set set, __attribute__((unused)) const uint32_t *random)
+GM_INLINE gm_i32_part *gm_row_part(gm_i32x16 *rows, uint32_t row, int part)
 {
-    uint32_t way = set.body->policy[GM_LRU_OLDEST];
-    set.body->policy[GM_LRU_OLDEST] = set.body->lines[way].policy[GM_LRU_NEWER];
-    return way;
+    return (gm_i32_part *)(rows + row) + part;
 }
 
-static inline void gm_lru_link(struct gm_line *lines, uint32_t older, uint32_t newer)
+GM_INLINE void gm_lru_swap(gm_i32_part *here, gm_part_truth moving, gm_i32_part *carried)
 {
-    lines[older].policy[GM_LRU_NEWER] = (uint16_t)newer;
-    lines[newer].policy[GM_LRU_OLDER] = (uint16_t)older;
+    const gm_i32_part old = *here;
+    *here = gm_part_blend(moving, *carried, old);
+    *carried = gm_part_blend(moving, old, *carried);
 }
 
-static inline void gm_lru_hit(struct gm_set set, uint32_t way)
+/* It works on one register's worth of lanes at a time, so that the lines being carried stay in registers. It
+ * never stops early: that branch could not be predicted, and would cost more than the rows it saved. */
+GM_INLINE struct gm_taken gm_lru_take(struct gm_group group, uint32_t lanes, gm_i32x16 tags)
 {
-    struct gm_line *lines = set.body->lines;
-    uint32_t oldest = set.body->policy[GM_LRU_OLDEST], newer = lines[way].policy[GM_LRU_NEWER];
-    if (newer == oldest)
-        return;
-    if (way == oldest) {
-        set.body->policy[GM_LRU_OLDEST] = newer;
-        return;
+    const union gm_parts sought = {tags};
+    union gm_parts last_tags, last_states, last_owners;
+    uint32_t misses = 0;
+    GM_EACH_PART (part) {
+        gm_i32_part tag = *gm_row_part(group.tags, 0, part), state = {0}, owner = {0};
+        if (!group.plain) {
+            state = *gm_row_part(group.states, 0, part);
+            owner = *gm_row_part(group.owners, 0, part);
+        }
+        gm_part_truth moving =
+            gm_part_unequal(gm_part_truth_of(lanes >> part * GM_PART_LANES), tag, sought.part[part]);
+        for (uint32_t row = 1; row < group.ways; row++) {
+            const gm_i32_part here = *gm_row_part(group.tags, row, part);
+            gm_lru_swap(gm_row_part(group.tags, row, part), moving, &tag);
+            if (!group.plain) {
+                gm_lru_swap(gm_row_part(group.states, row, part), moving, &state);
+                gm_lru_swap(gm_row_part(group.owners, row, part), moving, &owner);
+            }
+            moving = gm_part_unequal(moving, here, sought.part[part]);
+        }
+        last_tags.part[part] = tag;
+        last_states.part[part] = state;
+        last_owners.part[part] = owner;
+        misses |= gm_part_mask(moving) << part * GM_PART_LANES;
     }
-    gm_lru_link(lines, lines[way].policy[GM_LRU_OLDER], newer);
-    gm_lru_link(lines, lines[oldest].policy[GM_LRU_OLDER], way);
-    gm_lru_link(lines, way, oldest);
-}
-
-static inline void gm_lru_fill(struct gm_set set, uint32_t way)
-{
-    if (!set.body->lines[0].policy[GM_LRU_NEWER])
-        for (uint32_t older = 0; older < set.ways; older++)
-            gm_lru_link(set.body->lines, older, older + 1 < set.ways ? older + 1 : 0);
-    gm_lru_hit(set, way);
+    return (struct gm_taken){
+        {last_tags.whole, last_states.whole, last_owners.whole}, lanes ^ misses, gm_splat(0), true};
 }
 
 #endif

@@ -4,13 +4,20 @@
 
 #include "models/memory/policy/policy.h"
 
-#define gm_random_hit(set, way) ((void)0)
-#define gm_random_fill(set, way) ((void)0)
+#define GM_ORDERED_random false
 
-static inline uint32_t gm_random_replace(struct gm_set set, uint32_t *random)
+GM_INLINE struct gm_taken gm_random_take(struct gm_group group, uint32_t lanes, gm_i32x16 tags)
 {
-    *random = *random * 1664525U + 1013904223U;
-    return (uint32_t)((uint64_t)*random * set.ways >> 32);
+    struct gm_taken taken = gm_nothing_taken();
+    uint32_t full = gm_find_room(group, lanes, tags, &taken);
+    /* Each lane hashes a number of its own. */
+    gm_u32x16 draws = (gm_u32x16)(gm_splat((int32_t)*group.random) | GM_LANE_NUMBERS) * 0x9E3779B1U;
+    draws = (draws ^ draws >> 15) * 0x85EBCA6BU;
+    draws = (draws ^ draws >> 13) * 0xC2B2AE35U;
+    *group.random += GM_LANES;
+    taken.rows = gm_select(full, (gm_i32x16)((draws >> 16) * group.ways >> 16), taken.rows);
+    taken.lines = gm_lines_at(group, lanes, taken.rows);
+    return taken;
 }
 
 #endif

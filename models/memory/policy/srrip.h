@@ -5,31 +5,28 @@
 
 #include "models/memory/policy/policy.h"
 
+#define GM_ORDERED_srrip false
+
 enum { GM_SRRIP_SOON = 0, GM_SRRIP_LATE = 2, GM_SRRIP_DISTANT = 3 };
 
-static inline void gm_srrip_hit(struct gm_set set, uint32_t way)
+/* In a full set all lines age until one is distant; the first that is goes. */
+GM_INLINE struct gm_taken gm_srrip_take(struct gm_group group, uint32_t lanes, gm_i32x16 tags)
 {
-    set.body->lines[way].policy[0] = GM_SRRIP_SOON;
-}
-
-static inline void gm_srrip_fill(struct gm_set set, uint32_t way)
-{
-    set.body->lines[way].policy[0] = GM_SRRIP_LATE;
-}
-
-/* All lines age until one is distant; the first that is goes. */
-static inline uint32_t gm_srrip_replace(struct gm_set set, __attribute__((unused)) const uint32_t *random)
-{
-    struct gm_line *lines = set.body->lines;
-    uint32_t victim = 0, farthest = lines[0].policy[0];
-    for (uint32_t way = 1; way < set.ways && farthest < GM_SRRIP_DISTANT; way++) {
-        victim = lines[way].policy[0] > farthest ? way : victim;
-        farthest = lines[victim].policy[0];
+    struct gm_taken taken = gm_nothing_taken();
+    uint32_t full = gm_find_room(group, lanes, tags, &taken);
+    gm_i32x16 farthest = gm_splat(-1);
+    for (uint32_t row = 0; full && row < group.ways; row++) {
+        const gm_i32x16 distances = gm_load(group.notes + row);
+        taken.rows = gm_select(full & gm_less(farthest, distances), gm_splat((int32_t)row), taken.rows);
+        farthest = gm_max(farthest, distances);
     }
-    for (uint32_t way = 0; way < set.ways && farthest < GM_SRRIP_DISTANT; way++)
-        lines[way].policy[0] += (uint16_t)(GM_SRRIP_DISTANT - farthest);
-    gm_srrip_fill(set, victim);
-    return victim;
+    const gm_i32x16 ageing = gm_select(full, gm_splat(GM_SRRIP_DISTANT) - farthest, gm_splat(0));
+    const gm_i32x16 predicted = gm_select(taken.hits, gm_splat(GM_SRRIP_SOON), gm_splat(GM_SRRIP_LATE));
+    for (uint32_t row = 0; row < group.ways; row++)
+        gm_store(group.notes + row, gm_select(lanes & gm_lanes_at_row(taken.rows, row), predicted,
+                                              gm_load(group.notes + row) + ageing));
+    taken.lines = gm_lines_at(group, lanes, taken.rows);
+    return taken;
 }
 
 #endif
