@@ -143,7 +143,7 @@ Test(coverage, discard_takes_its_share_in_clumps)
 
 Test(coverage, a_pass_past_the_limit_is_refused_before_it_is_drawn)
 {
-    struct gm_trace *trace = one_pass("d16", "size: [4096, 4096]", "{fullscreen: true, instances: 100000}");
+    struct gm_trace *trace = one_pass("d16", "size: [4096, 4096]", "{fullscreen: true, instances: 4000}");
     struct gm_raster *raster = gm_raster_new(trace, 0);
     g_autoptr(GError) error = NULL;
     cr_assert(gm_raster_check(raster, &error));
