@@ -15,7 +15,13 @@
 
 #define GM_LANES 16
 #define GM_ALL_LANES 0xffffU
+
+/* With every copy instrumented, a kernel would take minutes to compile. */
+#ifdef __SANITIZE_ADDRESS__
+#define GM_INLINE static inline
+#else
 #define GM_INLINE static inline __attribute__((always_inline))
+#endif
 
 typedef int32_t gm_i32x16 __attribute__((vector_size(64)));
 typedef uint32_t gm_u32x16 __attribute__((vector_size(64)));
