@@ -1,8 +1,8 @@
 /* Lossless rules run until none finds more, each on the trace as the findings before it left it. What needs
  * an assumption or a sacrifice is then priced, one finding at a time, against that mended trace. */
 #include "sim/analysis/boundaries.h"
+#include "sim/analysis/history.h"
 #include "sim/analysis/price.h"
-#include "sim/analysis/rule.h"
 
 #define AS_POINTER(name) &gm_rule_##name,
 static const struct gm_rule *const rules[] = {GM_RULES(AS_POINTER)};
@@ -17,50 +17,17 @@ struct advisor {
     const struct gm_advice_options *options;
     struct gm_advice *advice;
     struct gm_pricer *pricer;
+    struct gm_history *history;
     enum phase phase;
     uint64_t next_stamp;
-    bool study_lends;
+    bool changed, study_lends;
     GHashTable *too_large; /* names of passes whose merge would not fit on chip */
     GError *error;
-};
-
-/* Sites that share a finding. */
-struct site_key {
-    const char *name;
-    uint32_t resource;
 };
 
 const char *gm_rule_name(uint32_t index)
 {
     return index < G_N_ELEMENTS(rules) ? rules[index]->name : NULL;
-}
-
-static void rewrite_command(struct gm_edit *edit, const struct gm_rule *rule, uint32_t index,
-                            uint32_t resource)
-{
-    const struct gm_command *command = &edit->before->commands[index];
-    struct gm_site site = {index, GM_NONE, resource, command->kind == GM_COMMAND_PASS ? &command->pass : NULL,
-                           NULL};
-    if (index < edit->reach || (!site.pass && rule->sites != GM_SITE_COMMAND))
-        return;
-    for (site.slot = 0; rule->sites == GM_SITE_ATTACHMENT && site.slot <= GM_DEPTH_SLOT; site.slot++) {
-        site.attachment = gm_pass_attachment(site.pass, site.slot);
-        if (site.attachment && site.attachment->view.resource == resource && index >= edit->reach)
-            rule->rewrite(edit, &site);
-    }
-    if (rule->sites != GM_SITE_ATTACHMENT)
-        rule->rewrite(edit, &site);
-}
-
-static void rewrite(struct gm_edit *edit, const struct gm_rule *rule, struct site_key key)
-{
-    if (!key.name) {
-        rule->rewrite(edit, &(struct gm_site){GM_NONE, GM_NONE, key.resource, NULL, NULL});
-        return;
-    }
-    const GArray *namesakes = g_hash_table_lookup(edit->study->names, key.name);
-    for (uint32_t i = 0; namesakes && i < namesakes->len; i++)
-        rewrite_command(edit, rule, g_array_index(namesakes, uint32_t, i), key.resource);
 }
 
 bool gm_finding_matches(const struct gm_finding *finding, const char *request)
@@ -86,6 +53,22 @@ static bool suits_phase(const struct advisor *advisor, const struct gm_finding *
                                          : advisor->phase == PHASE_OFFER || is_requested(advisor, finding);
 }
 
+static void assume(struct gm_finding *finding, const char *condition)
+{
+    finding->assumes = finding->assumes ? gm_words("%s; and %s", finding->assumes, condition) : condition;
+}
+
+/* A rule that states an assumption of its own relies on liveness only for the stores that it drops. */
+static void assume_loop(struct gm_edit *edit)
+{
+    struct gm_finding *finding = &edit->finding;
+    if (edit->liveness != edit->study->proved && (!finding->assumes || edit->drops_stores))
+        assume(finding,
+               gm_words("no frame that the trace does not show reads what this one leaves in %s",
+                        finding->resource && !edit->drops_stores ? gm_words("'%s'", finding->resource)
+                                                                 : "these targets"));
+}
+
 /* Gives the finding its price, and returns whether it stands. */
 static bool judge(struct advisor *advisor, struct gm_edit *edit, const struct gm_study *next,
                   uint64_t first_stamp)
@@ -99,17 +82,25 @@ static bool judge(struct advisor *advisor, struct gm_edit *edit, const struct gm
         g_hash_table_add(advisor->too_large, (char *)finding->pass);
         return false;
     }
+    assume_loop(edit);
     if (edit->must_not_spill && price.spills)
-        finding->assumes =
-            "the pass overflows the tiler's geometry buffer, and a partial render needs memory "
-            "for every attachment: cut its geometry first, or keep a fallback";
-    if (advisor->phase != PHASE_PROVE && !finding->assumes && edit->liveness != edit->study->proved)
-        finding->assumes =
-            gm_words("no frame that the trace does not show reads what this one leaves in %s",
-                     finding->resource ? gm_words("'%s'", finding->resource) : "these targets");
+        assume(finding, "its geometry is cut first, or there is a fallback: the pass overflows the tiler's "
+                        "geometry buffer, and a partial render needs memory for every attachment");
+    bool buys_memory = edit->buys_memory && !price.worthwhile && price.saves.memory_bytes > 0;
+    if (buys_memory)
+        assume(finding, "the memory matters more than the compression that it costs");
     /* Readback trades bytes and memory for time. */
     bool buys_time = edit->changes_readback && finding->assumes && price.answers_sooner;
-    return (price.worthwhile || buys_time) && (advisor->phase == PHASE_PROVE) == !finding->assumes;
+    return (price.worthwhile || buys_memory || buys_time) &&
+           (advisor->phase == PHASE_PROVE) == !finding->assumes;
+}
+
+/* Two variants of a rule may come to the same rewrite. */
+static bool repeats_offer(const GArray *findings, const struct gm_finding *finding)
+{
+    const struct gm_finding *last =
+        findings->len ? &g_array_index(findings, struct gm_finding, findings->len - 1) : NULL;
+    return last && !last->applied && last->change == finding->change;
 }
 
 static void replace_study(struct advisor *advisor, struct gm_study *next)
@@ -121,29 +112,22 @@ static void replace_study(struct advisor *advisor, struct gm_study *next)
     else
         gm_study_free(advice->study);
     advice->study = next;
+    advisor->changed = true;
     advisor->study_lends = advisor->phase == PHASE_ACCEPT;
 }
 
 /* Returns whether the trace changed. */
-static bool try_site(struct advisor *advisor, const struct gm_rule *rule, struct site_key key,
-                     uint32_t variant)
+static bool try_site(struct advisor *advisor, const struct gm_attempt *attempt)
 {
     struct gm_advice *advice = advisor->advice;
-    bool assuming = advisor->phase != PHASE_PROVE && !rule->trade_off;
-    struct gm_edit edit = {.study = advice->study,
-                           .before = advice->study->trace,
-                           .liveness = assuming ? advice->study->looped : advice->study->proved,
-                           .baseline = advice->before,
-                           .variant = variant,
-                           .may_assume = advisor->phase != PHASE_PROVE,
-                           .finding = {.rule = rule->name, .fix = rule->fix}};
-    rewrite(&edit, rule, key);
+    struct gm_edit edit = gm_attempt_edit(attempt, advice->study, advice->before);
     uint64_t first_stamp = advisor->next_stamp;
     struct gm_study *next = NULL;
     if (edit.after && suits_phase(advisor, &edit.finding))
         next = gm_edit_finish(&edit, &advisor->next_stamp);
-    if (next && judge(advisor, &edit, next, first_stamp)) {
+    if (next && !repeats_offer(advice->findings, &edit.finding) && judge(advisor, &edit, next, first_stamp)) {
         edit.finding.applied = advisor->phase != PHASE_OFFER;
+        edit.finding.needs = gm_history_add(advisor->history, attempt, &edit);
         g_array_append_val(advice->findings, edit.finding);
     }
     gm_edit_clear(&edit);
@@ -154,50 +138,16 @@ static bool try_site(struct advisor *advisor, const struct gm_rule *rule, struct
     return edit.finding.applied;
 }
 
-static void add_attachment_keys(GArray *keys, const struct gm_study *study, const char *name)
-{
-    const GArray *namesakes = g_hash_table_lookup(study->names, name);
-    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-    for (uint32_t i = 0; i < namesakes->len; i++) {
-        const struct gm_command *command = &study->trace->commands[g_array_index(namesakes, uint32_t, i)];
-        for (uint32_t slot = 0; command->kind == GM_COMMAND_PASS && slot <= GM_DEPTH_SLOT; slot++) {
-            const struct gm_attachment *attachment = gm_pass_attachment(&command->pass, slot);
-            if (attachment && g_hash_table_add(seen, &study->trace->resources[attachment->view.resource]))
-                g_array_append_vals(keys, &(struct site_key){name, attachment->view.resource}, 1);
-        }
-    }
-}
-
-/* Keys outlive the edits that renumber commands. */
-static GArray *site_keys(const struct gm_study *study, enum gm_site_kind kind)
-{
-    const struct gm_trace *trace = study->trace;
-    GArray *keys = g_array_new(false, false, sizeof(struct site_key));
-    if (kind == GM_SITE_TRACE)
-        return g_array_append_vals(keys, &(struct site_key){NULL, GM_NONE}, 1);
-    for (uint32_t i = 0; kind == GM_SITE_IMAGE && i < trace->resource_count; i++)
-        if (trace->resources[i].format && study->users->pdata[i])
-            g_array_append_vals(keys, &(struct site_key){NULL, i}, 1);
-    for (uint32_t i = 0; kind != GM_SITE_IMAGE && i < trace->command_count; i++) {
-        const char *name = trace->commands[i].name;
-        if (g_array_index((GArray *)g_hash_table_lookup(study->names, name), uint32_t, 0) != i)
-            continue;
-        if (kind == GM_SITE_ATTACHMENT)
-            add_attachment_keys(keys, study, name);
-        else
-            g_array_append_vals(keys, &(struct site_key){name, GM_NONE}, 1);
-    }
-    return keys;
-}
-
 static bool try_rule(struct advisor *advisor, const struct gm_rule *rule)
 {
-    g_autoptr(GArray) keys = site_keys(advisor->advice->study, rule->sites);
+    g_autoptr(GArray) keys = gm_site_keys(advisor->advice->study, rule->sites);
     bool changed = false;
     for (uint32_t i = 0; i < keys->len; i++) {
         bool done = false;
-        for (uint32_t variant = 0; variant <= rule->more_variants && !done && !advisor->error; variant++)
-            done = try_site(advisor, rule, g_array_index(keys, struct site_key, i), variant);
+        struct gm_attempt attempt = {rule, g_array_index(keys, struct gm_site_key, i), 0,
+                                     advisor->phase != PHASE_PROVE};
+        for (; attempt.variant <= rule->more_variants && !done && !advisor->error; attempt.variant++)
+            done = try_site(advisor, &attempt);
         changed |= done;
     }
     return changed;
@@ -211,13 +161,14 @@ static void show_progress(const struct advisor *advisor, double share_done)
 }
 
 /* Rules that only save memory constrain the others, so they wait until those have finished. */
-static void prove(struct advisor *advisor)
+static void prove(struct advisor *advisor, bool to_the_end)
 {
     advisor->phase = PHASE_PROVE;
     for (bool changed = true; changed;) {
         changed = false;
         for (size_t i = 0; i < G_N_ELEMENTS(rules); i++)
-            if (!rules[i]->trade_off && !(changed && rules[i]->waits))
+            if (!rules[i]->trade_off && !(changed && rules[i]->waits) &&
+                (to_the_end || !rules[i]->comes_last))
                 while (try_rule(advisor, rules[i]))
                     changed = true;
     }
@@ -234,9 +185,10 @@ static void survey(struct advisor *advisor, enum phase phase)
     }
 }
 
-static int by_rank(const void *a, const void *b)
+static int by_rank(const void *a, const void *b, void *findings)
 {
-    const struct gm_finding *first = a, *second = b;
+    const struct gm_finding *first = (struct gm_finding *)findings + *(const uint32_t *)a;
+    const struct gm_finding *second = (struct gm_finding *)findings + *(const uint32_t *)b;
     const double keys[][2] = {{!first->assumes, !second->assumes},
                               {first->saves.bytes, second->saves.bytes},
                               {first->saves.ns, second->saves.ns},
@@ -247,23 +199,62 @@ static int by_rank(const void *a, const void *b)
     return 0;
 }
 
+/* Sorts the findings, and keeps their needs pointing at the same ones. */
+static void rank(GArray *findings)
+{
+    uint32_t count = findings->len;
+    g_autofree struct gm_finding *made = g_memdup2(findings->data, count * sizeof *made);
+    g_autofree uint32_t *places = g_new(uint32_t, count);
+    g_autoptr(GArray) order = g_array_new(false, false, sizeof(uint32_t));
+    for (uint32_t i = 0; i < count; i++)
+        g_array_append_val(order, i);
+    g_array_sort_with_data(order, by_rank, made);
+    for (uint32_t place = 0; place < count; place++) {
+        g_array_index(findings, struct gm_finding, place) = made[g_array_index(order, uint32_t, place)];
+        places[g_array_index(order, uint32_t, place)] = place;
+    }
+    for (uint32_t i = 0; i < count; i++)
+        for (uint32_t need = 0; need < made[i].needs->len; need++)
+            g_array_index(made[i].needs, uint32_t, need) =
+                places[g_array_index(made[i].needs, uint32_t, need)];
+}
+
+/* The advisor's own aliases are no reason for passes to stay apart. */
+static GArray *find_boundaries(const struct advisor *advisor)
+{
+    const struct gm_advice *advice = advisor->advice;
+    struct gm_trace *unpacked = gm_trace_clone(advice->mended);
+    for (uint32_t i = 0; i < unpacked->resource_count; i++)
+        unpacked->resources[i].alias = advice->before->trace->resources[i].alias;
+    struct gm_study *study = gm_study_new(unpacked, NULL);
+    GArray *boundaries = gm_find_boundaries(study, advice->after, advisor->too_large);
+    gm_study_free(study);
+    return boundaries;
+}
+
 static void find(struct advisor *advisor, const struct gm_replay_options *replay)
 {
     struct gm_advice *advice = advisor->advice;
-    prove(advisor);
+    prove(advisor, false);
     if (advisor->options->accepted) {
         survey(advisor, PHASE_ACCEPT);
-        prove(advisor);
+        prove(advisor, false);
     }
-    advice->mended = advice->study->trace;
-    if (advisor->error || (advice->findings->len && !gm_replay(advice->mended, &advice->before->config, 1,
-                                                               replay, &advice->after, &advisor->error)))
-        return;
     if (!advisor->options->lossless_only)
         survey(advisor, PHASE_OFFER);
+    prove(advisor, true);
+    advice->mended = advice->study->trace;
+    if (advisor->error || (advisor->changed && !gm_replay(advice->mended, &advice->before->config, 1, replay,
+                                                          &advice->after, &advisor->error)))
+        return;
     show_progress(advisor, 1);
-    g_array_sort(advice->findings, by_rank);
-    advice->boundaries = gm_find_boundaries(advice->study, advice->after, advisor->too_large);
+    rank(advice->findings);
+    advice->boundaries = find_boundaries(advisor);
+}
+
+static void clear_finding(void *finding)
+{
+    g_array_unref(((struct gm_finding *)finding)->needs);
 }
 
 struct gm_advice *gm_advise(const struct gm_trace *trace, const struct gm_config *config,
@@ -274,24 +265,24 @@ struct gm_advice *gm_advise(const struct gm_trace *trace, const struct gm_config
     struct gm_result *baseline;
     if (!gm_replay(trace, config, 1, &replay, &baseline, error))
         return NULL;
-    uint64_t *stamps = g_new(uint64_t, trace->command_count);
-    for (uint32_t i = 0; i < trace->command_count; i++)
-        stamps[i] = i;
     struct gm_advice *advice = g_new0(struct gm_advice, 1);
     advice->findings = g_array_new(false, false, sizeof(struct gm_finding));
+    g_array_set_clear_func(advice->findings, clear_finding);
     advice->lenders = g_ptr_array_new_with_free_func((GDestroyNotify)gm_study_free);
     advice->before = advice->after = baseline;
-    advice->study = gm_study_new(gm_trace_clone(trace), stamps);
+    advice->study = gm_study_of(trace);
     advice->hazards = g_array_ref(advice->study->hazards);
 
     g_autoptr(GHashTable) too_large = g_hash_table_new(g_str_hash, g_str_equal);
     struct advisor advisor = {.options = options,
                               .advice = advice,
                               .pricer = gm_pricer_new(advice->study, baseline, &replay),
+                              .history = gm_history_new(baseline),
                               .next_stamp = trace->command_count,
                               .too_large = too_large};
     find(&advisor, &replay);
     gm_pricer_free(advisor.pricer);
+    gm_history_free(advisor.history);
     if (advisor.error) {
         g_propagate_error(error, advisor.error);
         g_clear_pointer(&advice, gm_advice_free);

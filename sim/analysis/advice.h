@@ -25,16 +25,18 @@ struct gm_finding {
     const char *why;             /* why that is safe; for a trade-off, what makes the target a candidate */
     const char *assumes;         /* what must be true, or is given up; NULL if the finding is lossless */
     const struct gm_fix *fix;
-    uint32_t sites; /* how many places of the trace it mends */
+    uint32_t line, event; /* of its first site, in the trace and in the capture; or 0 */
+    GArray *needs;        /* the places, among the findings, of those that must be applied before it */
+    uint32_t sites;       /* how many places of the trace it mends */
     bool applied;
     struct gm_saving saves;
 };
 
-/* Two passes that stay apart: neighbours, or a pass and the next one that reloads its target. */
+/* Two passes that stay apart: neighbours, or a pass and a later one that takes its target up again. */
 struct gm_boundary {
     const char *first, *second, *reason;
     const char *resource;    /* that keeps them apart, or NULL */
-    double round_trip_bytes; /* stored by the first and loaded again by the second */
+    double round_trip_bytes; /* stored by the first, and loaded or sampled by the second */
 };
 
 struct gm_advice_options {
@@ -45,7 +47,7 @@ struct gm_advice_options {
 
 struct gm_advice {
     GArray *findings;   /* struct gm_finding: lossless first, each kind by saving */
-    GArray *boundaries; /* struct gm_boundary, of the mended trace */
+    GArray *boundaries; /* struct gm_boundary, of the mended trace, dearest first */
     GArray *hazards;    /* struct gm_hazard */
     const struct gm_trace *mended;
     struct gm_result *before, *after; /* full replays; the same one if nothing was applied */

@@ -1,7 +1,7 @@
 #include "sim/analysis/boundaries.h"
 
-#include "sim/analysis/edit.h"
 #include "sim/analysis/merger.h"
+#include "sim/analysis/words.h"
 
 struct survey {
     const struct gm_study *study;
@@ -25,29 +25,59 @@ static double cause_bytes(const struct survey *survey, uint32_t command, uint32_
     return 0;
 }
 
-/* Whether the second pass is the next to use an attachment of the first, and loads it. */
-static bool reloads(const struct gm_study *study, uint32_t first, uint32_t second, double *bytes,
-                    const struct survey *survey)
+static bool loads(const struct gm_study *study, uint32_t command, struct gm_view view)
 {
-    const struct gm_pass *earlier = &study->trace->commands[first].pass,
-                         *later = &study->trace->commands[second].pass;
+    const struct gm_pass *pass = &study->trace->commands[command].pass;
+    uint32_t slot = gm_slot_of(pass, view);
+    const struct gm_attachment *attachment = slot == GM_NONE ? NULL : gm_pass_attachment(pass, slot);
+    return attachment && gm_live_channels(study->looped, command, view, GM_EFFECT_BEGIN) &&
+           (attachment->load == GM_LOAD_LOAD || attachment->stencil_load == GM_LOAD_LOAD);
+}
+
+/* Whether a pass samples, across a screen of the same size, one attachment of an earlier one. */
+static bool samples_in_step(const struct gm_study *study, uint32_t command, const struct gm_pass *earlier,
+                            uint32_t slot)
+{
+    const struct gm_pass *pass = &study->trace->commands[command].pass;
+    struct gm_span span = study->effects->commands[command];
+    if (pass->width_px != earlier->width_px || pass->height_px != earlier->height_px)
+        return false;
+    for (uint32_t i = span.first; i < span.end; i++) {
+        const struct gm_effect *effect = &study->effects->items[i];
+        if (effect->role == GM_ROLE_TEXTURE && effect->binding->at != GM_AT_UV &&
+            gm_slot_read_by(earlier, effect->binding) == slot)
+            return true;
+    }
+    return false;
+}
+
+static bool is_attached_between(const struct gm_trace *trace, uint32_t first, uint32_t second,
+                                struct gm_view view)
+{
+    for (uint32_t i = first + 1; i < second; i++)
+        if (trace->commands[i].kind == GM_COMMAND_PASS &&
+            gm_slot_of(&trace->commands[i].pass, view) != GM_NONE)
+            return true;
+    return false;
+}
+
+/* Whether the second pass takes up again what the first leaves in an attachment. Adds the bytes of that. */
+static bool takes_up(const struct survey *survey, uint32_t first, uint32_t second, double *bytes)
+{
+    const struct gm_study *study = survey->study;
+    const struct gm_pass *earlier = &study->trace->commands[first].pass;
     bool any = false;
     for (uint32_t slot = 0; slot <= GM_DEPTH_SLOT; slot++) {
-        const struct gm_attachment *attachment = gm_pass_attachment(later, slot);
-        if (!attachment || gm_slot_of(earlier, attachment->view) == GM_NONE ||
-            !gm_live_channels(study->looped, second, attachment->view, GM_EFFECT_BEGIN) ||
-            (attachment->load != GM_LOAD_LOAD && attachment->stencil_load != GM_LOAD_LOAD))
-            continue;
-        uint32_t between = first + 1;
-        while (between < second &&
-               (study->trace->commands[between].kind != GM_COMMAND_PASS ||
-                gm_slot_of(&study->trace->commands[between].pass, attachment->view) == GM_NONE))
-            between++;
-        if (between < second)
+        const struct gm_attachment *attachment = gm_pass_attachment(earlier, slot);
+        if (!attachment ||
+            !(loads(study, second, attachment->view) || samples_in_step(study, second, earlier, slot)) ||
+            is_attached_between(study->trace, first, second, attachment->view))
             continue;
         any = true;
-        *bytes += cause_bytes(survey, first, attachment->view.resource, GM_CAUSE_TILE_STORE) +
-                  cause_bytes(survey, second, attachment->view.resource, GM_CAUSE_TILE_LOAD);
+        uint32_t resource = attachment->view.resource;
+        double stored_bytes = cause_bytes(survey, first, resource, GM_CAUSE_TILE_STORE);
+        *bytes += stored_bytes + cause_bytes(survey, second, resource, GM_CAUSE_TILE_LOAD) +
+                  (stored_bytes > 0 ? cause_bytes(survey, second, resource, GM_CAUSE_TEXTURE) : 0);
     }
     return any;
 }
@@ -95,13 +125,20 @@ static void survey_pass(struct survey *survey, uint32_t first)
         if (trace->commands[i].kind == GM_COMMAND_PASS) {
             struct gm_boundary boundary = {.first = trace->commands[first].name,
                                            .second = trace->commands[i].name};
-            if (reloads(survey->study, first, i, &boundary.round_trip_bytes, survey) || neighbour)
+            if (takes_up(survey, first, i, &boundary.round_trip_bytes) || neighbour)
                 add(survey, boundary, gm_merger_judge(merger, i));
             neighbour = false;
         }
         gm_merger_pass_over(merger, i);
     }
     gm_merger_free(merger);
+}
+
+static int dearer_first(const void *a, const void *b)
+{
+    double first = ((const struct gm_boundary *)a)->round_trip_bytes;
+    double second = ((const struct gm_boundary *)b)->round_trip_bytes;
+    return (first < second) - (first > second);
 }
 
 GArray *gm_find_boundaries(const struct gm_study *study, const struct gm_result *result,
@@ -127,5 +164,6 @@ GArray *gm_find_boundaries(const struct gm_study *study, const struct gm_result 
     for (uint32_t i = 0; i < trace->command_count; i++)
         if (trace->commands[i].kind == GM_COMMAND_PASS && rows[i] != GM_NONE)
             survey_pass(&survey, i);
+    g_array_sort(survey.boundaries, dearer_first);
     return survey.boundaries;
 }

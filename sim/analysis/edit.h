@@ -5,6 +5,7 @@
 
 #include "sim/analysis/advice.h"
 #include "sim/analysis/study.h"
+#include "sim/analysis/words.h"
 
 struct gm_edit {
     const struct gm_study *study;
@@ -19,6 +20,8 @@ struct gm_edit {
     bool must_fit;         /* the rewrite is void if a pass then no longer fits on chip */
     bool must_not_spill;   /* it is not lossless if one of its passes overflows the parameter buffer */
     bool changes_readback; /* only a replay of many whole frames can price it */
+    bool buys_memory;      /* it may be offered although it adds traffic */
+    bool drops_stores;     /* once finished: settling took some store for dead */
 
     struct gm_trace *after; /* NULL until something changes */
     struct gm_edited_command {
@@ -52,12 +55,6 @@ void gm_edit_settle(struct gm_edit *edit, uint32_t resource);
 /* Counts one more site. The first one's words are kept. `command` and `resource` may be GM_NONE. */
 void gm_edit_describe(struct gm_edit *edit, uint32_t command, uint32_t resource, const char *change,
                       const char *why);
-
-/* Formatted text that lasts as long as the process. */
-const char *gm_words(const char *format, ...) G_GNUC_PRINTF(1, 2);
-
-/* "the stencil of 'depth' (4 samples)". */
-const char *gm_aspect_words(const struct gm_trace *trace, uint32_t resource, uint32_t channels);
 
 /* The edited trace, in which touched commands have new stamps from `*next_stamp` on. NULL if the edit would
  * add a hazard, empty a frame or touch a command that has a part in a hazard. */

@@ -160,7 +160,11 @@ static bool judge_shape(const struct gm_pass *group, const struct gm_pass *pass,
         return refuse(verdict, "their render areas differ", GM_NONE);
     if (gm_pass_attachment(group, GM_DEPTH_SLOT) && gm_pass_attachment(pass, GM_DEPTH_SLOT) &&
         !gm_views_equal(group->depth.view, pass->depth.view))
-        return refuse(verdict, "the second has another depth buffer:", pass->depth.view.resource);
+        return refuse(verdict,
+                      group->depth.view.resource == pass->depth.view.resource
+                          ? "they draw to different mips or layers of"
+                          : "the second has another depth buffer:",
+                      pass->depth.view.resource);
     return true;
 }
 
@@ -252,8 +256,7 @@ static bool judge_effect(const struct gm_merger *merger, const struct gm_effect 
     uint32_t resource = effect->resource;
     bool changes = gm_effect_changes(effect);
     if (must_follow_held(merger, effect))
-        return refuse(verdict, "a command between them must follow the first and precede the second, for",
-                      resource);
+        return refuse(verdict, "the second must wait for a command between them, because of", resource);
     if (meets(merger, effect, BIT(STORED)))
         return refuse(verdict, "the second uses what the shaders of the first write to", resource);
     if (meets(merger, effect, BIT(RESOLVED)) &&

@@ -22,6 +22,7 @@ struct gm_rule {
     enum gm_site_kind sites;
     bool trade_off;         /* it changes the picture; the others may still set `assumes` on a finding */
     bool waits;             /* it is tried only once the rules before it find nothing more */
+    bool comes_last;        /* it would hide what the others offer, so it is applied after they are priced */
     uint32_t more_variants; /* each site is tried with every edit->variant from 0 to this */
     void (*rewrite)(struct gm_edit *edit, const struct gm_site *site);
     const struct gm_fix *fix; /* unless the rewrite sets another */
@@ -44,7 +45,6 @@ struct gm_rule {
     X(compression_flag)   \
     X(compression_access) \
     X(memoryless)         \
-    X(aliasing)           \
     X(smaller_format)     \
     X(half_resolution)    \
     X(quarter_resolution) \
@@ -54,7 +54,8 @@ struct gm_rule {
     X(front_to_back)      \
     X(depth_prepass)      \
     X(async_readback)     \
-    X(ring_size)
+    X(ring_size)          \
+    X(aliasing)
 
 #define GM_DECLARE_RULE(name) extern const struct gm_rule gm_rule_##name;
 GM_RULES(GM_DECLARE_RULE)

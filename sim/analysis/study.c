@@ -81,6 +81,14 @@ struct gm_study *gm_study_new(struct gm_trace *trace, uint64_t *stamps)
     return study;
 }
 
+struct gm_study *gm_study_of(const struct gm_trace *trace)
+{
+    uint64_t *stamps = g_new(uint64_t, trace->command_count);
+    for (uint32_t i = 0; i < trace->command_count; i++)
+        stamps[i] = i;
+    return gm_study_new(gm_trace_clone(trace), stamps);
+}
+
 void gm_study_free(struct gm_study *study)
 {
     if (!study)

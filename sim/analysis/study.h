@@ -20,6 +20,10 @@ struct gm_study {
 
 /* Takes the trace, and the stamps. */
 struct gm_study *gm_study_new(struct gm_trace *trace, uint64_t *stamps);
+
+/* Of a copy of the trace, whose commands are stamped with their numbers. */
+struct gm_study *gm_study_of(const struct gm_trace *trace);
+
 void gm_study_free(struct gm_study *study);
 
 /* The commands that mention a resource. */

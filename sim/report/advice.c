@@ -1,5 +1,6 @@
 #include "sim/report/advice.h"
 
+#include "sim/analysis/words.h"
 #include "sim/report/chart.h"
 #include "sim/report/check.h"
 #include "sim/report/html.h"
@@ -53,6 +54,21 @@ static char *fix_text(const struct gm_advice_report *report, const struct gm_fin
                            api_titles[report->api], finding->fix->terms[report->api]);
 }
 
+/* Findings are numbered from 1, through both lists. */
+static uint32_t number_of(const struct gm_advice *advice, const struct gm_finding *finding)
+{
+    return (uint32_t)(finding - (const struct gm_finding *)advice->findings->data) + 1;
+}
+
+/* "2 and 5", or NULL. */
+static const char *needs_text(const struct gm_finding *finding)
+{
+    g_autoptr(GPtrArray) numbers = g_ptr_array_new();
+    for (uint32_t i = 0; i < finding->needs->len; i++)
+        gm_list_add(numbers, gm_words("%u", g_array_index(finding->needs, uint32_t, i) + 1));
+    return numbers->len ? gm_list_words(numbers) : NULL;
+}
+
 struct gm_table *gm_advice_rows(const struct gm_advice_report *report)
 {
     static const struct {
@@ -73,6 +89,10 @@ struct gm_table *gm_advice_rows(const struct gm_advice_report *report)
         {"fix", GM_UNIT_TEXT},
         {"why", GM_UNIT_TEXT},
         {"assumes", GM_UNIT_TEXT},
+        {"number", GM_UNIT_COUNT},
+        {"needs", GM_UNIT_TEXT},
+        {"line", GM_UNIT_COUNT},
+        {"event", GM_UNIT_COUNT},
     };
     struct gm_table *table = gm_table_new();
     for (size_t i = 0; i < G_N_ELEMENTS(columns); i++)
@@ -94,6 +114,10 @@ struct gm_table *gm_advice_rows(const struct gm_advice_report *report)
         gm_table_text(table, fix);
         gm_table_text(table, finding->why);
         gm_table_text(table, finding->assumes);
+        gm_table_number(table, number_of(report->advice, finding));
+        gm_table_text(table, needs_text(finding));
+        gm_table_number(table, finding->line ? (double)finding->line : NAN);
+        gm_table_number(table, finding->event ? (double)finding->event : NAN);
     }
     return table;
 }
@@ -103,7 +127,7 @@ static struct gm_table *boundary_table(const struct gm_advice *advice, uint32_t 
     struct gm_table *table = gm_table_new();
     gm_table_column(table, "first", NULL, GM_UNIT_TEXT);
     gm_table_column(table, "second", NULL, GM_UNIT_TEXT);
-    gm_table_column(table, "round_trip_bytes", "store + reload", GM_UNIT_BYTES);
+    gm_table_column(table, "round_trip_bytes", "round trip", GM_UNIT_BYTES);
     gm_table_column(table, "reason", "why they stay apart", GM_UNIT_TEXT);
     if (!for_people)
         gm_table_column(table, "resource", NULL, GM_UNIT_TEXT);
@@ -120,11 +144,24 @@ static struct gm_table *boundary_table(const struct gm_advice *advice, uint32_t 
     return table;
 }
 
+static json_t *findings_json(const struct gm_advice_report *report)
+{
+    g_autoptr(GmTable) rows = gm_advice_rows(report);
+    json_t *findings = gm_table_json(rows);
+    for (guint i = 0; i < report->advice->findings->len; i++) {
+        const GArray *needs = g_array_index(report->advice->findings, struct gm_finding, i).needs;
+        json_t *numbers = json_array();
+        for (guint need = 0; need < needs->len; need++)
+            json_array_append_new(numbers, json_integer(g_array_index(needs, uint32_t, need) + 1));
+        json_object_set_new(json_array_get(findings, i), "needs", numbers);
+    }
+    return findings;
+}
+
 json_t *gm_advice_json(const struct gm_advice_report *report)
 {
     const struct gm_advice *advice = report->advice;
     const struct gm_result *before = advice->before;
-    g_autoptr(GmTable) findings = gm_advice_rows(report);
     g_autoptr(GmTable) boundaries = boundary_table(advice, UINT32_MAX, false);
     json_t *total =
         json_pack("{sososososo}", "before_bytes", gm_json_number(before->stats[GM_STAT_TOTAL_BYTES]),
@@ -134,7 +171,7 @@ json_t *gm_advice_json(const struct gm_advice_report *report)
                   gm_json_number(saved(advice, GM_STAT_FOOTPRINT_BYTES)));
     return json_pack("{sosossss?sosososo}", "trace", gm_json_text(before->trace->path), "config",
                      gm_json_text(before->config.name), "model", gm_model_name(before->config.pipeline.model),
-                     "api", gm_api_names[report->api], "total", total, "findings", gm_table_json(findings),
+                     "api", gm_api_names[report->api], "total", total, "findings", findings_json(report),
                      "boundaries", gm_table_json(boundaries), "hazards",
                      gm_hazards_json(before->trace, advice->hazards));
 }
@@ -146,12 +183,26 @@ static char *heading(const struct gm_advice *advice)
                            gm_model_name(result->config.pipeline.model));
 }
 
-/* ", costs 76 KiB of memory", or nothing for 0. */
-static void append_effect(GString *text, double saving, enum gm_unit unit, const char *noun)
+/* "saves 8 MB of traffic and 2 ms, but costs 76 KiB of memory". NULL if nothing changes. */
+static const char *saving_words(const struct gm_saving *saves)
 {
-    if (saving != 0)
-        g_string_append_printf(text, "%s%s %s%s", text->len ? ", " : "", saving > 0 ? "saves" : "costs",
-                               gm_quantity(fabs(saving), unit).text, noun);
+    const struct {
+        double amount;
+        enum gm_unit unit;
+        const char *noun;
+    } parts[] = {{saves->bytes, GM_UNIT_BYTES, " of traffic"},
+                 {saves->ns, GM_UNIT_NS, ""},
+                 {saves->memory_bytes, GM_UNIT_CAPACITY, " of memory"}};
+    g_autoptr(GPtrArray) gains = g_ptr_array_new();
+    g_autoptr(GPtrArray) costs = g_ptr_array_new();
+    for (size_t i = 0; i < G_N_ELEMENTS(parts); i++)
+        if (parts[i].amount != 0)
+            gm_list_add(
+                parts[i].amount > 0 ? gains : costs,
+                gm_words("%s%s", gm_quantity(fabs(parts[i].amount), parts[i].unit).text, parts[i].noun));
+    const char *gain = gains->len ? gm_words("saves %s", gm_list_words(gains)) : NULL;
+    const char *cost = costs->len ? gm_words("costs %s", gm_list_words(costs)) : NULL;
+    return gain && cost ? gm_words("%s, but %s", gain, cost) : gain ? gain : cost;
 }
 
 static char *verdict(const struct gm_advice *advice)
@@ -167,8 +218,10 @@ static char *verdict(const struct gm_advice *advice)
                         applied == lossless ? "lossless " : "", applied > 1 ? "fixes" : "fix",
                         GM_BYTES(before_bytes), GM_BYTES(advice->after->stats[GM_STAT_TOTAL_BYTES]),
                         GM_SHARE(fabs(share)), share < 0 ? "more" : "less");
-        append_effect(text, saved(advice, GM_STAT_FRAME_NS), GM_UNIT_NS, "");
-        append_effect(text, saved(advice, GM_STAT_FOOTPRINT_BYTES), GM_UNIT_CAPACITY, " of memory");
+        const char *rest = saving_words(&(struct gm_saving){
+            .ns = saved(advice, GM_STAT_FRAME_NS), .memory_bytes = saved(advice, GM_STAT_FOOTPRINT_BYTES)});
+        if (rest)
+            g_string_append_printf(text, ". It %s", rest);
         g_string_append_c(text, '.');
     } else {
         g_string_printf(text, "No lossless fix saves any of the %s a frame on this device.",
@@ -184,31 +237,51 @@ static char *verdict(const struct gm_advice *advice)
     return g_string_free(text, false);
 }
 
-static char *saving_text(const struct gm_finding *finding)
+/* " at event 302: saves 2 MB of traffic", to follow the rule's name. */
+static const char *headline(const struct gm_finding *finding)
+{
+    const struct gm_saving *saves = &finding->saves;
+    const char *saving = saving_words(saves);
+    const char *place = finding->event  ? gm_words(" at event %u", finding->event)
+                        : finding->line ? gm_words(" at line %u", finding->line)
+                                        : "";
+    return gm_words("%s%s: %s", place, finding->assumes && finding->applied ? " (accepted)" : "",
+                    saving ? saving : "skips fewer readbacks");
+}
+
+/* What follows the change itself, as sentences. The caller frees it. */
+static char *grounds(const struct gm_finding *finding)
 {
     const struct gm_saving *saves = &finding->saves;
     GString *text = g_string_new(NULL);
-    append_effect(text, saves->bytes, GM_UNIT_BYTES, " of traffic");
+    g_string_printf(text, "%s: %s.", finding->assumes ? "Why" : "Safe", finding->why);
     if (saves->bytes > 0 && fabs(saves->bytes - saves->uncompressed_bytes) > 0.05 * saves->bytes)
-        g_string_append_printf(text, " (%s before compression)", GM_BYTES(saves->uncompressed_bytes));
-    append_effect(text, saves->ns, GM_UNIT_NS, "");
-    append_effect(text, saves->memory_bytes, GM_UNIT_CAPACITY, " of memory");
-    if (finding->sites > 1 && saves->bytes > 0)
-        g_string_append_printf(text, "; in %u places, %s and %s each", finding->sites,
+        g_string_append_printf(text, " Uncompressed, the saving would be %s.",
+                               GM_BYTES(saves->uncompressed_bytes));
+    if (finding->sites > 1 && saves->bytes > 0 && finding->pass)
+        g_string_append_printf(text, " Each of %u places gives %s and %s.", finding->sites,
                                GM_BYTES(saves->bytes / finding->sites), GM_TIME(saves->ns / finding->sites));
     return g_string_free(text, false);
 }
 
-static void print_finding(const struct gm_advice_report *report, const struct gm_finding *finding,
-                          uint32_t rank, FILE *out)
+/* What the reader must not miss, or NULL. */
+static const char *conditions(const struct gm_finding *finding)
 {
-    g_autofree char *saving = saving_text(finding), *fix = fix_text(report, finding);
-    gm_print_line(out, "%3u. %s%s: %s", rank, finding->rule,
-                  finding->assumes && finding->applied ? " (accepted)" : "", saving);
+    const char *needs = needs_text(finding);
+    const char *order =
+        needs ? gm_words("Only after %s %s.", finding->needs->len > 1 ? "fixes" : "fix", needs) : NULL;
+    const char *assumption = finding->assumes ? gm_words("Only if %s.", finding->assumes) : NULL;
+    return order && assumption ? gm_words("%s %s", order, assumption) : order ? order : assumption;
+}
+
+static void print_finding(const struct gm_advice_report *report, const struct gm_finding *finding, FILE *out)
+{
+    g_autofree char *fix = fix_text(report, finding), *why = grounds(finding);
+    gm_print_line(out, "%3u. %s%s", number_of(report->advice, finding), finding->rule, headline(finding));
     gm_print_paragraph(out, 5, "%s", fix);
-    gm_print_paragraph(out, 5, "%s: %s.", finding->assumes ? "Why" : "Safe", finding->why);
-    if (finding->assumes)
-        gm_print_paragraph(out, 5, "Only if %s.", finding->assumes);
+    if (conditions(finding))
+        gm_print_paragraph(out, 5, "%s", conditions(finding));
+    gm_print_paragraph(out, 5, "%s", why);
 }
 
 static void print_remainder(const struct gm_advice_report *report, uint32_t count, FILE *out)
@@ -230,26 +303,27 @@ void gm_advice_print_text(const struct gm_advice_report *report, FILE *out)
         fputc('\n', out);
         gm_print_paragraph(out, 0, "%s. %s", kinds[kind].title, kinds[kind].note);
         for (uint32_t i = 0; i < MIN(findings.count, report->max_rows); i++)
-            print_finding(report, &findings.items[i], i + 1, out);
+            print_finding(report, &findings.items[i], out);
         print_remainder(report, findings.count, out);
     }
     if (!advice->boundaries->len)
         return;
     g_autoptr(GmTable) boundaries = boundary_table(advice, report->max_rows, true);
-    fputc('\n', out);
+    fputs("\nPasses that stay apart\n", out);
     gm_table_print(boundaries, out, GM_REPORT_TABLE, true);
     print_remainder(report, advice->boundaries->len, out);
 }
 
-static void draw_savings(struct findings findings, uint32_t max_rows, FILE *out)
+static void draw_savings(const struct gm_advice_report *report, struct findings findings, FILE *out)
 {
     g_autoptr(GPtrArray) labels = g_ptr_array_new_with_free_func(g_free);
     g_autofree double *values = g_new(double, findings.count);
-    for (uint32_t i = 0; i < MIN(findings.count, max_rows) && findings.items[i].saves.bytes > 0; i++) {
+    for (uint32_t i = 0; i < MIN(findings.count, report->max_rows) && findings.items[i].saves.bytes > 0;
+         i++) {
         const struct gm_finding *finding = &findings.items[i];
         values[i] = finding->saves.bytes;
-        g_ptr_array_add(labels, g_strdup_printf("%u. %s %s", i + 1, finding->rule,
-                                                finding->resource ? finding->resource : ""));
+        g_ptr_array_add(labels, g_strdup_printf("%u. %s %s", number_of(report->advice, finding),
+                                                finding->rule, finding->resource ? finding->resource : ""));
     }
     if (labels->len > 1)
         gm_chart_bars(out, &(struct gm_bars){(const char *const *)labels->pdata,
@@ -260,11 +334,12 @@ static void draw_savings(struct findings findings, uint32_t max_rows, FILE *out)
 static void print_finding_html(const struct gm_advice_report *report, const struct gm_finding *finding,
                                FILE *out)
 {
-    g_autofree char *saving = saving_text(finding), *fix = fix_text(report, finding);
-    gm_html_printf(out, "<li><p><b>%s</b><br><code>%s</code> %s.<br>%s: %s.", fix, finding->rule, saving,
-                   finding->assumes ? "Why" : "Safe", finding->why);
-    if (finding->assumes)
-        gm_html_printf(out, "<br><i>Only if %s.</i>", finding->assumes);
+    g_autofree char *fix = fix_text(report, finding), *why = grounds(finding);
+    gm_html_printf(out, "<li value=%u><p><code>%s</code>%s<br><b>%s</b>", number_of(report->advice, finding),
+                   finding->rule, headline(finding), fix);
+    if (conditions(finding))
+        gm_html_printf(out, "<br><em>%s</em>", conditions(finding));
+    gm_html_printf(out, "<br><span class=note>%s</span>", why);
     fputs("</p></li>\n", out);
 }
 
@@ -282,7 +357,7 @@ void gm_advice_print_html(const struct gm_advice_report *report, FILE *out)
         if (!findings.count)
             continue;
         gm_html_section(out, kinds[kind].title, kinds[kind].note);
-        draw_savings(findings, report->max_rows, out);
+        draw_savings(report, findings, out);
         fputs("<ol>\n", out);
         for (uint32_t i = 0; i < findings.count; i++)
             print_finding_html(report, &findings.items[i], out);
@@ -291,7 +366,8 @@ void gm_advice_print_html(const struct gm_advice_report *report, FILE *out)
     g_autoptr(GmTable) boundaries = boundary_table(advice, UINT32_MAX, true);
     if (advice->boundaries->len) {
         gm_html_section(out, "Passes that stay apart",
-                        "Neighbours, and passes that return to a target, in the mended trace.");
+                        "Neighbours in the mended trace, and passes that load or sample an earlier one's "
+                        "target. The round trip is what a tiler stores and reads back between them.");
         gm_table_print(boundaries, out, GM_REPORT_HTML, true);
     }
     gm_html_end(out);

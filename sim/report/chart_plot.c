@@ -29,7 +29,7 @@ static void begin_frame(FILE *out, struct frame *frame)
         double y_px = gm_scale_px(&frame->y, frame->y.ticks[i]);
         fprintf(out, "<line class=rule x1=%.0f x2=%.0f y1=%.1f y2=%.1f />", LEFT_PX, RIGHT_PX, y_px, y_px);
         fprintf(out, "<text class='soft end' x=%.0f y=%.1f>%s</text>\n", LEFT_PX - 6, y_px + 4,
-                gm_quantity(frame->y.ticks[i], frame->y.axis.unit).text);
+                gm_round_quantity(frame->y.ticks[i], frame->y.axis.unit).text);
     }
     gm_html_printf(out, "<text class=middle x=%.0f y=%.0f>%s</text>", (LEFT_PX + RIGHT_PX) / 2, HEIGHT_PX - 6,
                    frame->x.axis.title);

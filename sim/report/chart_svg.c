@@ -95,7 +95,7 @@ void gm_svg_x_ticks(FILE *out, const struct gm_scale *scale, double top_px, doub
         double x_px = gm_scale_px(scale, scale->ticks[i]);
         fprintf(out, "<line class=rule x1=%.1f x2=%.1f y1=%.0f y2=%.0f />", x_px, x_px, top_px, bottom_px);
         fprintf(out, "<text class='soft middle' x=%.1f y=%.0f>%s</text>\n", x_px, bottom_px + 15,
-                gm_quantity(scale->ticks[i], scale->axis.unit).text);
+                gm_round_quantity(scale->ticks[i], scale->axis.unit).text);
     }
 }
 

@@ -85,11 +85,15 @@ static GByteArray *begin_bitmap(uint32_t width, uint32_t height, uint32_t row_by
     return bitmap;
 }
 
+/* Rounding errors must not stripe an even map whose value lies halfway between two shades. */
+#define TIE_NUDGE 1e-3
+
 /* Only nothing is black. The square root keeps a few hot bins from leaving all the rest dark. */
 static uint32_t shade_at(const struct gm_heat *heat, uint32_t x, uint32_t y, double peak)
 {
     double amount = x < heat->width ? heat->sums[y * heat->width + x] / heat->pixels_per_bin : 0;
-    return amount > 0 ? (uint32_t)CLAMP(round(sqrt(amount / peak) * (SHADES - 1)), 1, SHADES - 1) : 0;
+    return amount > 0 ? (uint32_t)CLAMP(round(sqrt(amount / peak) * (SHADES - 1) + TIE_NUDGE), 1, SHADES - 1)
+                      : 0;
 }
 
 void gm_heat_print(FILE *out, const struct gm_heat *heat, double peak, bool flip, const char *description)

@@ -63,6 +63,19 @@ struct gm_figure gm_quantity(double value, enum gm_unit unit)
     return quantity;
 }
 
+struct gm_figure gm_round_quantity(double value, enum gm_unit unit)
+{
+    struct gm_figure quantity = gm_quantity(value, unit);
+    char *point = strchr(quantity.text, '.');
+    if (!point)
+        return quantity;
+    char *suffix = point + 1 + strspn(point + 1, "0123456789"), *end = suffix;
+    while (end[-1] == '0')
+        end--;
+    memmove(end - 1 == point ? point : end, suffix, strlen(suffix) + 1);
+    return quantity;
+}
+
 double gm_share(double part, double whole)
 {
     return whole != 0 ? part / whole : NAN;

@@ -27,6 +27,9 @@ struct gm_figure {
 /* NAN is "-". */
 struct gm_figure gm_quantity(double value, enum gm_unit unit);
 
+/* Without the zeros that end its decimals, for a round value on an axis. */
+struct gm_figure gm_round_quantity(double value, enum gm_unit unit);
+
 #define GM_BYTES(value) (gm_quantity(value, GM_UNIT_BYTES).text)
 #define GM_CAPACITY(value) (gm_quantity(value, GM_UNIT_CAPACITY).text)
 #define GM_TIME(value) (gm_quantity(value, GM_UNIT_NS).text)

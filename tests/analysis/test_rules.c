@@ -184,6 +184,93 @@ Test(rules, aliasing_packs_disjoint_lives)
     cr_assert_eq(finding(advice, "aliasing")->saves.memory_bytes, S);
 }
 
+/* AFBC is lost by sharing, so a store and a read of half a surface each come back, for two targets. */
+Test(rules, aliasing_that_costs_compression_is_a_trade_off)
+{
+    const struct gm_advice *advice = advise(frame("", CHAIN), "mobile compression.ratio=2 caches.l2.size=0");
+    const struct gm_finding *aliasing = finding(advice, "aliasing");
+    assert_says(aliasing->assumes, "compression");
+    cr_assert_not(aliasing->applied);
+    assert_near(-aliasing->saves.bytes, 2 * S, 0.1);
+    assert_near(aliasing->saves.memory_bytes, S, 0.1);
+}
+
+Test(rules, aliasing_hides_no_trade_off)
+{
+    const struct gm_trace *trace = frame("", CHAIN);
+    assert_near(finding(advise(trace, IDEAL_TBR), "half_resolution:c")->saves.bytes, 2 * 0.75 * S, 0.001);
+    assert_near(total_saving(advise_accepting(trace, IDEAL_TBR, "half_resolution:c")), 2 * 0.75 * S, 0.001);
+}
+
+Test(rules, a_target_that_loses_its_last_user_is_deleted)
+{
+    struct gm_trace *trace = frame("", FILL("debug", "a") "," FILL("show", "out"));
+    const struct gm_advice *advice = advise(trace, IDEAL_TBR);
+    assert_says(finding(advice, "unused_output")->change, "then delete 'a'");
+    cr_assert_eq(finding(advice, "unused_output")->saves.memory_bytes, S);
+
+    trace = frame("z: {format: d32f, size: [256, 256]}",
+                  "{pass: ui, color: [{resource: out, load: clear}], depth: {resource: z},"
+                  " draws: [{fullscreen: true, depth_test: off}]}");
+    cr_assert_eq(finding(advise(trace, IDEAL_TBR), "unused_attachment")->saves.memory_bytes, S);
+    trace->captured = true;
+    cr_assert_eq(finding(advise(trace, IDEAL_TBR), "unused_attachment")->saves.memory_bytes, 0);
+}
+
+/* The rules of the findings that one needs, in the order in which to apply them. */
+static const char *needs_of(const struct gm_advice *advice, const char *request)
+{
+    const GArray *needs = finding(advice, request)->needs;
+    g_autoptr(GString) rules = g_string_new(NULL);
+    for (guint i = 0; i < needs->len; i++)
+        g_string_append_printf(
+            rules, "%s%s", i ? " " : "",
+            g_array_index(advice->findings, struct gm_finding, g_array_index(needs, uint32_t, i)).rule);
+    return g_intern_string(rules->str);
+}
+
+Test(rules, a_fix_that_is_safe_only_after_others_names_them)
+{
+    const struct gm_advice *split = advise(read_trace("traces/gbuffer-split.yaml"), IDEAL_TBR);
+    cr_assert_str_eq(needs_of(split, "merge_by_fetch"), "");
+    assert_says(finding(split, "merge_by_fetch")->change,
+                "do not store 'albedo', 'normal', 'material' and 'emissive'");
+    cr_assert_str_eq(needs_of(split, "memoryless:albedo"), "merge_by_fetch");
+    cr_assert_str_eq(needs_of(split, "memoryless:depth"), "");
+
+    const struct gm_advice *chain = advise(frame("", FILL("one", "a") "," FILTER("two", "a", "b") "," FILTER(
+                                                         "three", "a", "c") "," FILL("show", "out")),
+                                           IDEAL_TBR);
+    cr_assert_str_eq(needs_of(chain, "unused_output:two"), "");
+    cr_assert_str_eq(needs_of(chain, "unused_output:one"), "unused_output unused_output");
+}
+
+Test(rules, a_guessed_merge_of_a_capture_states_both_its_assumptions)
+{
+    struct gm_trace *trace = frame("", FILL("one", "a") "," FILTER("two", "a", "out"));
+    trace->captured = true;
+    const struct gm_finding *merge = finding(advise(trace, IDEAL_TBR), "merge_by_fetch");
+    assert_says(merge->assumes, "own pixel");
+    assert_says(merge->assumes, "no frame that the trace does not show");
+}
+
+Test(rules, the_lit_scene_is_not_taken_for_an_effect)
+{
+    const struct gm_advice *advice =
+        advise(frame("z: {format: d32f, size: [256, 256]}",
+                     "{pass: scene, color: [{resource: a, load: clear}], depth: {resource: z, load: clear},"
+                     " draws: [{triangles: 10}]}," FILTER("occlusion", "z", "b") "," FILTER(
+                         "light", "{resource: a, at: pixel}, b", "c") "," FILTER("tone", "c", "out")),
+               IDEAL_TBR);
+    assert_says(finding(advice, "quarter_resolution:b")->assumes, "no fine detail");
+    assert_says(finding(advice, "half_resolution:c")->assumes, "whole picture");
+    cr_assert_null(find_finding(advice, "quarter_resolution:c"));
+
+    const struct gm_boundary *dearest = boundary(advice, "scene", "light");
+    cr_assert_eq(dearest->round_trip_bytes, 2 * S);
+    cr_assert_str_eq(dearest->resource, "b");
+}
+
 Test(rules, pass_as_compute_is_net_of_lost_compression)
 {
     const struct gm_trace *trace = read_trace("traces/blur.yaml");

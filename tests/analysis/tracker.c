@@ -351,6 +351,17 @@ static void run_frame(struct machine *machine, const struct gm_frame *frame)
             output_whole(machine, i);
 }
 
+/* By name, since a mended trace may have fewer resources. */
+static void fill_initially(struct image *image, const char *name)
+{
+    struct texel *texels = &image->planes[0][0].at[0][0];
+    for (size_t i = 0; i < sizeof *image / sizeof *texels; i++) {
+        uint64_t id = (uint64_t)g_str_hash(name) << 20 | i;
+        texels[i] = (struct texel){
+            {4 * id + 1, 4 * id + 2, 4 * id + 3, 4 * id + 4}, 0.25F * (float)(1 + id % 4), (uint8_t)(id % 3)};
+    }
+}
+
 GArray *track_outputs(const struct gm_trace *trace)
 {
     g_autofree struct machine *machine = g_new(struct machine, 1);
@@ -358,10 +369,8 @@ GArray *track_outputs(const struct gm_trace *trace)
     machine->trace = trace;
     machine->memory = memory;
     machine->outputs = g_array_new(false, false, sizeof(uint64_t));
-    struct texel *texels = &memory->planes[0][0].at[0][0];
-    for (uint64_t i = 0; i < trace->resource_count * sizeof *memory / sizeof *texels; i++)
-        texels[i] = (struct texel){
-            {4 * i + 1, 4 * i + 2, 4 * i + 3, 4 * i + 4}, 0.25F * (float)(1 + i % 4), (uint8_t)(i % 3)};
+    for (uint32_t i = 0; i < trace->resource_count; i++)
+        fill_initially(&memory[i], trace->resources[i].name);
     for (uint32_t f = 0; f < 2 * trace->frame_count; f++)
         for (uint32_t run = 0; run < trace->frames[f % trace->frame_count].repeat; run++)
             run_frame(machine, &trace->frames[f % trace->frame_count]);

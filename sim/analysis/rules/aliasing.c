@@ -151,12 +151,14 @@ static void rewrite(struct gm_edit *edit, const struct gm_site *site)
         return;
     gm_edit_describe(edit, GM_NONE, GM_NONE, g_intern_string(plan->str),
                      "no two of them are in use, or hold anything that will be read, at the same time");
+    edit->buys_memory = true;
     edit->finding.sites = tenants->len - heaps->len;
 }
 
 const struct gm_rule gm_rule_aliasing = {.name = "aliasing",
                                          .sites = GM_SITE_TRACE,
                                          .waits = true,
+                                         .comes_last = true,
                                          .more_variants = SAME_FORMAT,
                                          .rewrite = rewrite,
                                          .fix = &fix};

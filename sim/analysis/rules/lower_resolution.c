@@ -32,6 +32,52 @@ static bool is_effect(const struct gm_pass *pass)
            pass->samples == 1;
 }
 
+/* Follows the scene's colour through the commands, in images at least as wide as one of interest. */
+struct flow {
+    const struct gm_trace *trace;
+    uint32_t min_width_px, blocked;
+    bool *holds_scene; /* for each resource */
+    bool reads_scene;  /* the command at hand */
+};
+
+static void note_read(void *context, struct gm_use use)
+{
+    struct flow *flow = context;
+    flow->reads_scene |= flow->holds_scene[use.resource];
+}
+
+static void note_write(void *context, struct gm_use use)
+{
+    struct flow *flow = context;
+    flow->holds_scene[use.resource] |= gm_role_writes(use.role) && use.resource != flow->blocked &&
+                                       flow->trace->resources[use.resource].width_px >= flow->min_width_px;
+}
+
+static bool scene_reaches_screen(const struct gm_trace *trace, uint32_t min_width_px, uint32_t blocked)
+{
+    g_autofree bool *holds_scene = g_new0(bool, trace->resource_count);
+    for (const struct gm_command *command = trace->commands;
+         command != trace->commands + trace->command_count; command++) {
+        struct flow flow = {trace, min_width_px, blocked, holds_scene, false};
+        gm_visit_uses(command, note_read, &flow);
+        if (flow.reads_scene)
+            gm_visit_uses(command, note_write, &flow);
+        else if (command->kind == GM_COMMAND_PASS && command->pass.color_count &&
+                 gm_pass_attachment(&command->pass, GM_DEPTH_SLOT))
+            holds_scene[command->pass.colors[0].view.resource] = true;
+        if (flow.reads_scene && command->kind == GM_COMMAND_PRESENT)
+            return true;
+    }
+    return false;
+}
+
+/* Lighting and tone mapping look like effects, but no detail goes round them. */
+static bool carries_picture(const struct gm_trace *trace, uint32_t resource)
+{
+    uint32_t width_px = trace->resources[resource].width_px;
+    return scene_reaches_screen(trace, width_px, GM_NONE) && !scene_reaches_screen(trace, width_px, resource);
+}
+
 static void stretch(struct gm_binding *binding, const void *context)
 {
     (void)context;
@@ -67,6 +113,9 @@ static void shrink(struct gm_edit *edit, uint32_t resource, uint32_t divisor, co
         maker = MIN(maker, users[i]);
         g_array_append_val(makers, users[i]);
     }
+    bool picture = carries_picture(edit->before, resource);
+    if (picture && divisor > 2)
+        return;
     for (uint32_t i = 0; i < count; i++)
         gm_edit_bindings(edit, users[i], resource, stretch, NULL);
     for (uint32_t i = 0; i < makers->len; i++)
@@ -75,11 +124,13 @@ static void shrink(struct gm_edit *edit, uint32_t resource, uint32_t divisor, co
     chosen[resource] = true;
     gm_trace_scale_images(edit->after, chosen, 1.0 / divisor, 1.0 / divisor);
     const struct gm_resource *shrunk = &edit->after->resources[resource];
-    edit->finding.assumes = "the effect has no fine detail, and its readers can upsample it";
+    edit->finding.assumes =
+        picture ? "the whole picture may blur, since all of the scene passes through this target"
+                : "the effect has no fine detail, and its readers can upsample it";
     gm_edit_describe(edit, maker, resource,
                      gm_words("Draw '%s' at %s resolution, %ux%u", image->name, share, shrunk->width_px,
                               shrunk->height_px),
-                     "it is a screen-space effect that only shaders read");
+                     "it is drawn in screen space, and only shaders read it");
 }
 
 static void halve(struct gm_edit *edit, const struct gm_site *site)

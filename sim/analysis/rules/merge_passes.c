@@ -2,6 +2,8 @@
 #include "sim/analysis/fusion.h"
 #include "sim/analysis/rule.h"
 
+#define MAX_NAMED_PASSES 4
+
 static const struct gm_fix fix = {
     .terms =
         {
@@ -20,7 +22,7 @@ static const char *cause_of_split(const struct gm_trace *trace, uint32_t earlier
     if (trace->commands[later].split_by)
         return trace->commands[later].split_by;
     if (later == earlier + 1)
-        return "restart";
+        return "restarting the pass";
     switch (trace->commands[earlier + 1].kind) {
     case GM_COMMAND_PASS:
         return "another target";
@@ -52,6 +54,18 @@ static const char *causes_of_splits(const struct gm_trace *trace, const GArray *
     return g_intern_string(text->str);
 }
 
+static const char *later_passes(const struct gm_trace *trace, const GArray *members)
+{
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    for (uint32_t i = 1; i < members->len; i++)
+        g_ptr_array_add(names,
+                        (char *)gm_words("'%s'", trace->commands[g_array_index(members, uint32_t, i)].name));
+    return names->len <= MAX_NAMED_PASSES
+               ? gm_list_words(names)
+               : gm_words("the %u passes from %s to %s", names->len, (char *)names->pdata[0],
+                          (char *)names->pdata[names->len - 1]);
+}
+
 static void rewrite(struct gm_edit *edit, const struct gm_site *site)
 {
     struct gm_fusion fusion;
@@ -61,16 +75,15 @@ static void rewrite(struct gm_edit *edit, const struct gm_site *site)
     uint32_t count = fusion.members->len, draws = 0;
     for (uint32_t i = 0; i < count; i++)
         draws += commands[g_array_index(fusion.members, uint32_t, i)].pass.draw_count;
-    const char *others = count == 2
-                             ? gm_words("'%s'", commands[g_array_index(fusion.members, uint32_t, 1)].name)
-                             : gm_words("%u later passes", count - 1);
+    const char *others = later_passes(edit->before, fusion.members);
     const char *moves = fusion.hoisted ? gm_words(", moving %u command%s above it", fusion.hoisted,
                                                   fusion.hoisted > 1 ? "s" : "")
                                        : "";
-    gm_edit_describe(edit, site->command, fusion.verdict.shared,
-                     gm_words("Merge %s into '%s'%s", others, commands[site->command].name, moves),
-                     gm_words("no split guards a hazard (splits: %s; draws a pass: %.3g)",
-                              causes_of_splits(edit->before, fusion.members), (double)draws / count));
+    gm_edit_describe(
+        edit, site->command, fusion.verdict.shared,
+        gm_words("Merge %s into '%s'%s", others, commands[site->command].name, moves),
+        gm_words("no later draw needs an earlier one's results in memory (splits: %s; draws a pass: %.3g)",
+                 causes_of_splits(edit->before, fusion.members), (double)draws / count));
     edit->finding.sites += count - 2;
     g_array_unref(fusion.members);
 }

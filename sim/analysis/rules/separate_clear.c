@@ -60,8 +60,8 @@ static void fold(struct gm_edit *edit, uint32_t command, uint32_t heir, const st
     }
     gm_edit_settle(edit, clear->view.resource);
     gm_edit_describe(edit, command, clear->view.resource,
-                     gm_words("Drop the clear in '%s', and clear as '%s' starts instead of loading",
-                              edit->before->commands[command].name, edit->before->commands[heir].name),
+                     gm_words("Clear as '%s' starts, instead of in '%s' and then loading",
+                              edit->before->commands[heir].name, edit->before->commands[command].name),
                      "nothing uses the target in between, and both cover the same area");
     /* Attachments are folded from the last, and a pass is best known by its first. */
     edit->finding.resource = edit->before->resources[clear->view.resource].name;

@@ -98,11 +98,10 @@ static void rewrite(struct gm_edit *edit, const struct gm_site *site)
     const struct gm_format *format = gm_format_find(step.to);
     change_with_resolves(edit, site->resource, format);
     edit->finding.assumes = gm_words("it can lose %s", step.loss);
-    gm_edit_describe(edit, GM_NONE, site->resource,
-                     gm_words("Make '%s' %s, from %s", image->name, step.to, step.from),
-                     gm_words("a sample takes %u bytes in place of %u",
-                              format->element_bytes + format->stencil_plane_bytes,
-                              image->format->element_bytes + image->format->stencil_plane_bytes));
+    gm_edit_describe(
+        edit, GM_NONE, site->resource, gm_words("Make '%s' %s, from %s", image->name, step.to, step.from),
+        gm_words("a sample takes %u B in place of %u B", format->element_bytes + format->stencil_plane_bytes,
+                 image->format->element_bytes + image->format->stencil_plane_bytes));
 }
 
 const struct gm_rule gm_rule_smaller_format = {.name = "smaller_format",
