@@ -1,5 +1,7 @@
 #include "models/memory/layout.h"
 
+#include "sim/trace/uses.h"
+
 /* Surfaces start on pages, so that no cache line or DRAM burst serves two. */
 #define PAGE_BYTES 4096U
 #define LINEAR_ROW_ALIGN_BYTES 64U
@@ -90,22 +92,67 @@ static void move_surface(const struct gm_trace *trace, struct gm_surface *surfac
 }
 
 /* Resources that alias each other start at one address, in a heap as large as the largest of them. */
+struct heap {
+    uint64_t size_bytes, address;
+};
+
+struct placement {
+    uint32_t resource;
+    uint64_t size_bytes, first_use;
+};
+
+struct use_counter {
+    struct placement *placements;
+    uint64_t count;
+};
+
+static void note_use(void *context, struct gm_use use)
+{
+    struct use_counter *counter = context;
+    uint64_t *first_use = &counter->placements[use.resource].first_use;
+    *first_use = MIN(*first_use, counter->count);
+    counter->count++;
+}
+
+static int compare_placements(const void *one, const void *other)
+{
+    const struct placement *a = one, *b = other;
+    if (a->size_bytes != b->size_bytes)
+        return a->size_bytes > b->size_bytes ? -1 : 1;
+    return (a->first_use > b->first_use) - (a->first_use < b->first_use);
+}
+
+/* The largest first, and equals as they are first used. Addresses decide cache sets and DRAM banks, so they
+ * must depend neither on names nor on the order of the trace's map, which YAML and JSON tools do not keep. */
+static struct placement *order_resources(const struct gm_layout *layout)
+{
+    const struct gm_trace *trace = layout->trace;
+    struct use_counter counter = {g_new(struct placement, trace->resource_count + 1), 0};
+    for (uint32_t i = 0; i < trace->resource_count; i++) {
+        const struct gm_surface *planes = gm_layout_surface(layout, i, 0);
+        counter.placements[i] =
+            (struct placement){i, planes[0].size_bytes + planes[1].size_bytes, UINT64_MAX};
+    }
+    for (uint32_t i = 0; i < trace->command_count; i++)
+        gm_visit_uses(&trace->commands[i], note_use, &counter);
+    qsort(counter.placements, trace->resource_count, sizeof *counter.placements, compare_placements);
+    return counter.placements;
+}
+
 static void place_surfaces(struct gm_layout *layout)
 {
     const struct gm_trace *trace = layout->trace;
-    g_autofree uint64_t *heap_bytes = g_new0(uint64_t, trace->resource_count);
-    g_autofree uint64_t *heap_addresses = g_new(uint64_t, trace->resource_count);
+    g_autofree struct placement *order = order_resources(layout);
+    g_autofree struct heap *heaps = g_new0(struct heap, trace->resource_count);
     for (uint32_t i = 0; i < trace->resource_count; i++) {
-        const struct gm_surface *planes = gm_layout_surface(layout, i, 0);
-        uint32_t heap = heap_of(trace, i);
-        heap_bytes[heap] = MAX(heap_bytes[heap], planes[0].size_bytes + planes[1].size_bytes);
+        struct heap *heap = &heaps[heap_of(trace, order[i].resource)];
+        if (!heap->size_bytes)
+            *heap = (struct heap){order[i].size_bytes, take(layout, order[i].size_bytes)};
     }
-    for (uint32_t i = 0; i < trace->resource_count; i++)
-        heap_addresses[i] = take(layout, heap_bytes[i]);
     for (uint32_t i = 0; i < 2 * trace->resource_count; i++) {
-        struct gm_surface *surface = &layout->surfaces[i];
+        struct gm_surface *surface = &layout->surfaces[2 * order[i / 2].resource + i % 2];
         uint64_t offset_bytes = surface->plane ? surface[-1].size_bytes : 0;
-        move_surface(trace, surface, heap_addresses[heap_of(trace, surface->resource)] + offset_bytes);
+        move_surface(trace, surface, heaps[heap_of(trace, surface->resource)].address + offset_bytes);
         surface->metadata_address = take(layout, surface->metadata_bytes);
     }
 }

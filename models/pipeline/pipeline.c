@@ -50,6 +50,14 @@ static uint64_t side_bytes(const struct gm_pipeline *pipeline, uint32_t resource
     return cells * GM_SIDE_BYTES;
 }
 
+/* In the order of first use, which does not depend on how the trace lists its resources. */
+static void place_side_data(void *context, struct gm_use use)
+{
+    struct gm_pipeline *pipeline = context;
+    if (!pipeline->side_addresses[use.resource])
+        pipeline->side_addresses[use.resource] = take_memory(pipeline, side_bytes(pipeline, use.resource));
+}
+
 /* Draws of the same shape are the same mesh, so they share its memory. */
 static uint64_t place_geometry(struct gm_pipeline *pipeline, GHashTable *addresses,
                                const struct gm_draw *draw)
@@ -80,11 +88,11 @@ struct gm_pipeline *gm_pipeline_new(const struct gm_pipeline_config *config, uin
                                      .trace = trace,
                                      .layout = layout,
                                      .accounts = accounts,
-                                     .side_addresses = g_new(uint64_t, trace->resource_count),
+                                     .side_addresses = g_new0(uint64_t, trace->resource_count),
                                      .geometry_addresses = g_new0(uint64_t *, trace->command_count),
                                      .scratch_address = layout->end_address};
-    for (uint32_t i = 0; i < trace->resource_count; i++)
-        pipeline->side_addresses[i] = take_memory(pipeline, side_bytes(pipeline, i));
+    for (uint32_t i = 0; i < trace->command_count; i++)
+        gm_visit_uses(&trace->commands[i], place_side_data, pipeline);
     g_autoptr(GHashTable) addresses =
         g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, g_free);
     for (uint32_t i = 0; i < trace->command_count; i++) {

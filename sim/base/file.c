@@ -1,7 +1,6 @@
 #include "sim/base/file.h"
 
 #include <errno.h>
-#include <signal.h>
 #include <stdio.h>
 #include <sys/stat.h>
 
@@ -78,51 +77,4 @@ GBytes *gm_file_read(const char *path, size_t max_bytes, GError **error)
     GBytes *bytes = read_stream(file, path, max_bytes, error);
     (void)fclose(file);
     return bytes;
-}
-
-static bool write_in_place(const char *path, const void *data, size_t size_bytes, GError **error)
-{
-    FILE *file = fopen(path, "wbe");
-    bool written = file && fwrite(data, 1, size_bytes, file) == size_bytes;
-    if (file && fclose(file))
-        written = false;
-    return written || gm_fail(error, (struct gm_where){path, 0}, "%s", g_strerror(errno));
-}
-
-static volatile sig_atomic_t deferred_signal;
-
-static void defer(int number)
-{
-    deferred_signal = number;
-}
-
-/* Blocking the signals would not do: another thread would take them. */
-static bool replace(const char *path, const void *data, size_t size_bytes, GError **error)
-{
-    static const int signals[] = {SIGINT, SIGTERM, SIGHUP, SIGXFSZ};
-    struct sigaction before[G_N_ELEMENTS(signals)], deferring = {.sa_handler = defer, .sa_flags = SA_RESTART};
-    for (size_t i = 0; i < G_N_ELEMENTS(signals); i++)
-        sigaction(signals[i], &deferring, &before[i]);
-    g_autoptr(GError) cause = NULL;
-    bool written = g_file_set_contents_full(path, data, (gssize)size_bytes, G_FILE_SET_CONTENTS_CONSISTENT,
-                                            0666, &cause);
-    for (size_t i = 0; i < G_N_ELEMENTS(signals); i++)
-        sigaction(signals[i], &before[i], NULL);
-    int number = deferred_signal;
-    deferred_signal = 0;
-    if (number && number != SIGXFSZ)
-        (void)raise(number);
-    if (written)
-        return true;
-    /* GLib names its temporary file first, and the cause last. */
-    const char *colon = g_strrstr(cause->message, ": ");
-    return gm_fail(error, (struct gm_where){path, 0}, "%s", colon ? colon + 2 : cause->message);
-}
-
-bool gm_file_write(const char *path, const void *data, size_t size_bytes, GError **error)
-{
-    struct stat status;
-    if (!stat(path, &status) && !S_ISREG(status.st_mode))
-        return write_in_place(path, data, size_bytes, error);
-    return gm_file_check_output(path, error) && replace(path, data, size_bytes, error);
 }

@@ -1,4 +1,4 @@
-/* Whole files in and out. An output is atomic, and never replaces a file that this process has read. */
+/* Reads whole files, and remembers them so that no output replaces one. */
 #ifndef GM_BASE_FILE_H
 #define GM_BASE_FILE_H
 
@@ -15,8 +15,5 @@ void gm_file_forget_inputs(void);
 
 /* Fails if the path names an input, by whatever link. */
 bool gm_file_check_output(const char *path, GError **error);
-
-/* A device or pipe is written in place. An interrupt takes effect once the file is whole. */
-bool gm_file_write(const char *path, const void *data, size_t size_bytes, GError **error);
 
 #endif

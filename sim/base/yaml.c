@@ -227,6 +227,9 @@ const struct gm_node *gm_yaml_parse(struct gm_arena *arena, const char *path, co
                                     size_t size_bytes, const struct gm_yaml_observer *observer,
                                     GError **error)
 {
+    g_autofree char *respelt = gm_yaml_from_json(text, size_bytes);
+    if (respelt)
+        size_bytes = strlen(text = respelt);
     g_autoptr(GArray) stack = g_array_sized_new(false, false, sizeof(struct gm_node), 256);
     g_autoptr(GHashTable) anchors = g_hash_table_new(g_str_hash, g_str_equal);
     struct parser parser = {.arena = arena,

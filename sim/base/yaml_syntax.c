@@ -5,6 +5,7 @@ static const struct {
     const char *pattern, *cause;
 } slips[] = {
     {"^ *\t", "a tab indents this line; YAML needs spaces"},
+    {"^\\s*/[/*]", "a comment starts with #, in JSON too"},
     {"^```", "this line is a Markdown fence, not YAML; remove it"},
     {"^[^#\"']*\xc2\xa0", "this line has a no-break space where YAML needs a plain one"},
     {"^ *(- )?\\w+:[^ \r]", "a space must follow the colon after a key"},
@@ -43,4 +44,30 @@ bool gm_yaml_fail_syntax(const yaml_parser_t *yaml, const char *path, const char
         return gm_fail(error, where, "%s", yaml->problem ? yaml->problem : "out of memory");
     return gm_fail(error, where, "%s %s that starts on line %zu", yaml->problem, yaml->context,
                    yaml->context_mark.line + 1);
+}
+
+static gboolean join_pair(const GMatchInfo *match, GString *out, G_GNUC_UNUSED void *context)
+{
+    g_auto(GStrv) parts = g_match_info_fetch_all(match);
+    if (!parts[1]) {
+        g_string_append(out, parts[0]);
+        return false;
+    }
+    guint64 high = g_ascii_strtoull(parts[1], NULL, 16) & 0x3ff,
+            low = g_ascii_strtoull(parts[2], NULL, 16) & 0x3ff;
+    g_string_append_printf(out, "\\U%08x", (unsigned)(0x10000 + (high << 10 | low)));
+    return false;
+}
+
+char *gm_yaml_from_json(const char *text, size_t size_bytes)
+{
+    if (!size_bytes || !memchr(text, '\\', size_bytes) || !g_utf8_validate_len(text, size_bytes, NULL))
+        return NULL;
+    g_autoptr(GRegex) object = g_regex_new("^(\xef\xbb\xbf)?\\s*+\\{\\s*+\"", G_REGEX_RAW, 0, NULL);
+    if (!g_regex_match_full(object, text, (gssize)size_bytes, 0, 0, NULL, NULL))
+        return NULL;
+    g_autoptr(GRegex) escape =
+        g_regex_new("\\\\(?:u([dD][89abAB][[:xdigit:]]{2})\\\\u([dD][c-fC-F][[:xdigit:]]{2})|\\\\)",
+                    G_REGEX_RAW, 0, NULL);
+    return g_regex_replace_eval(escape, text, (gssize)size_bytes, 0, 0, join_pair, NULL, NULL);
 }

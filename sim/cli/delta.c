@@ -51,7 +51,11 @@ static bool parse_variable(enum gm_variable variable, const char *text, double *
     enum gm_quantity quantity = variable == GM_G                       ? GM_QUANTITY_BYTES
                                 : variable == GM_H || variable == GM_O ? GM_QUANTITY_REAL
                                                                        : GM_QUANTITY_COUNT;
-    return gm_parse_quantity(text, quantity, limits.min, limits.max, value, error);
+    if (!gm_parse_quantity(text, quantity, limits.min, limits.max, value, error))
+        return false;
+    bool doubles = variable == GM_S || variable == GM_BD || variable == GM_BC;
+    return !doubles || *value == exp2(round(log2(*value))) ||
+           gm_fail(error, GM_NOWHERE, "%s is not a power of two", text);
 }
 
 static bool apply_options(struct gm_subject *subject, GError **error)
@@ -133,9 +137,8 @@ static bool emit(const struct gm_subject *scene, GError **error)
     int stem_bytes = (int)(strlen(emit_path) - (g_str_has_suffix(emit_path, ".yaml") ? strlen(".yaml") : 0));
     g_autofree char *trace_path = g_strdup_printf("%.*s.yaml", stem_bytes, emit_path);
     g_autofree char *config_path = g_strdup_printf("%.*s.config.yaml", stem_bytes, emit_path);
-    g_autofree char *trace_text = gm_scene_text(scene, error),
-                    *config_text = gm_config_file_text(&scene->config);
-    FILE *trace = trace_text ? gm_cli_open(trace_path, error) : NULL;
+    g_autofree char *trace_text = gm_scene_text(scene), *config_text = gm_config_file_text(&scene->config);
+    FILE *trace = gm_cli_open(trace_path, error);
     FILE *config = trace ? gm_cli_open(config_path, error) : NULL;
     if (!config)
         return false;

@@ -13,8 +13,7 @@ struct gm_cli_words {
 
 /* GOptionEntry: the command's own options, then the common ones that it takes, which fill `words`. */
 GArray *gm_cli_entries(const struct gm_cli_command *command, struct gm_cli_words *words);
-bool gm_cli_read_words(const GArray *entries, struct gm_cli_words *words, int argc, char **argv,
-                       GError **error);
+bool gm_cli_read_words(const GArray *entries, struct gm_cli_words *words, char **argv, GError **error);
 void gm_cli_clear_words(struct gm_cli_words *words);
 
 /* Checks the words, loads the configs and opens the output. `cli` borrows from `words`. */

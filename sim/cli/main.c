@@ -11,13 +11,13 @@ static const struct gm_cli_command *const commands[] = {GM_CLI_COMMANDS(AS_ADDRE
 #define AS_NAME(name) #name,
 static const char *const command_names[] = {GM_CLI_COMMANDS(AS_NAME) NULL};
 
-static enum gm_exit run_command(const struct gm_cli_command *command, int argc, char **argv, GError **error)
+static enum gm_exit run_command(const struct gm_cli_command *command, char **argv, GError **error)
 {
     struct gm_cli_words words = {0};
     struct gm_cli cli = {0};
     g_autoptr(GArray) entries = gm_cli_entries(command, &words);
     enum gm_exit status = GM_EXIT_BAD_INPUT;
-    if (gm_cli_read_words(entries, &words, argc, argv, error)) {
+    if (gm_cli_read_words(entries, &words, argv, error)) {
         if (words.help) {
             gm_cli_print_help(command, entries);
             status = GM_EXIT_DONE;
@@ -53,8 +53,8 @@ static enum gm_exit dispatch(int argc, char **argv, GError **error)
     if (index < 0)
         return GM_EXIT_BAD_INPUT;
     if (wants_help)
-        return run_command(commands[index], 2, (char *[]){argv[2], "--help", NULL}, error);
-    return run_command(commands[index], argc - 1, argv + 1, error);
+        return run_command(commands[index], (char *[]){argv[2], "--help", NULL}, error);
+    return run_command(commands[index], argv + 1, error);
 }
 
 int main(int argc, char **argv)

@@ -42,7 +42,7 @@ void gm_cli_print_error(const GError *error)
 {
     g_auto(GStrv) lines = g_strsplit(error->message, "\n", -1);
     for (char **line = lines; *line; line++)
-        gm_cli_note("%s", *line);
+        gm_cli_note("%s%s", line == lines ? "" : "  ", *line); /* so that no name can pose as a message */
 }
 
 void gm_cli_progress(const char *activity, double share_done)

@@ -86,15 +86,41 @@ static void suggest_option(const GArray *entries, char **arguments, GError **err
     }
 }
 
-bool gm_cli_read_words(const GArray *entries, struct gm_cli_words *words, int argc, char **argv,
-                       GError **error)
+static bool takes_value(const GArray *entries, const char *word)
+{
+    for (const GOptionEntry *entry = (const void *)entries->data; word[0] == '-' && entry->long_name; entry++)
+        if (word[1] == '-' ? !strcmp(word + 2, entry->long_name) : word[1] && word[1] == entry->short_name)
+            return entry->arg != G_OPTION_ARG_NONE;
+    return false;
+}
+
+/* GLib takes `-j 8` but not `-j8`. */
+static char **detach_values(const GArray *entries, char **argv)
+{
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    for (bool is_value = false, ended = false; *argv; argv++) {
+        const char *word = *argv;
+        ended |= !is_value && !strcmp(word, "--");
+        is_value = !ended && !is_value && takes_value(entries, word);
+        if (is_value && word[1] != '-' && word[2]) {
+            g_strv_builder_add(builder, (char[]){'-', word[1], 0});
+            word += 2;
+            is_value = false;
+        }
+        g_strv_builder_add(builder, word);
+    }
+    return g_strv_builder_end(builder);
+}
+
+bool gm_cli_read_words(const GArray *entries, struct gm_cli_words *words, char **argv, GError **error)
 {
     const GOptionEntry rest[] = {{G_OPTION_REMAINING, 0, 0, MANY, &words->operands, NULL, NULL}, {0}};
     g_autoptr(GOptionContext) context = g_option_context_new(NULL);
     g_option_context_set_help_enabled(context, false);
     g_option_context_add_main_entries(context, &g_array_index(entries, GOptionEntry, 0), NULL);
     g_option_context_add_main_entries(context, rest, NULL);
-    if (g_option_context_parse(context, &argc, &argv, error))
+    g_auto(GStrv) arguments = detach_values(entries, argv);
+    if (g_option_context_parse_strv(context, &arguments, error))
         return true;
     if (g_error_matches(*error, G_OPTION_ERROR, G_OPTION_ERROR_UNKNOWN_OPTION))
         suggest_option(entries, argv, error);

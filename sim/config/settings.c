@@ -72,7 +72,8 @@ static bool parse_value(const struct gm_key *key, const char *text, void *field,
     if (key->type == GM_KEY_CHOICE)
         return gm_parse_choice(text, key->choice, field, error);
     double value = NAN;
-    bool none = key->type == GM_KEY_OPTIONAL && (gm_same_word(text, "none") || gm_same_word(text, "null"));
+    bool none = key->type == GM_KEY_OPTIONAL &&
+                (gm_same_word(text, "none") || gm_same_word(text, "null") || !strcmp(text, "~"));
     if (!none && !gm_parse_quantity(text, quantity_of(key), key->min, key->max, &value, error))
         return false;
     if (key->type == GM_KEY_COUNT)

@@ -1,7 +1,7 @@
 /* Writes a trace, and its geometry file if it has captured data. */
 #include "sim/trace/io.h"
 
-#include "sim/base/file.h"
+#include "sim/base/output.h"
 #include "sim/trace/keys/field.h"
 
 /* NAME.yaml has NAME.geometry. Any other name keeps its ending, so that two traces never share one. */
@@ -11,31 +11,48 @@ static char *geometry_path(const char *path)
     return g_strdup_printf("%.*s.geometry", (int)stem_bytes, path);
 }
 
-static bool write_geometry(struct gm_geometry *geometry, const char *trace_path, GString *header,
-                           GError **error)
+static bool write_geometry(struct gm_outputs *outputs, struct gm_geometry *geometry, const char *trace_path,
+                           FILE *trace_file, GError **error)
 {
     if (g_file_test(trace_path, G_FILE_TEST_EXISTS) && !g_file_test(trace_path, G_FILE_TEST_IS_REGULAR))
         return gm_fail(error, (struct gm_where){trace_path, 0},
                        "is not a plain file, so no geometry file can be written beside it");
     g_autofree char *path = geometry_path(trace_path);
+    FILE *file = gm_output_open(outputs, path, error);
+    if (!file)
+        return false;
+    g_autoptr(GBytes) encoded = gm_geometry_encode(geometry);
+    (void)fwrite(g_bytes_get_data(encoded, NULL), 1, g_bytes_get_size(encoded), file);
+    if (!gm_output_flush(file, path, error))
+        return false;
     g_autofree char *name = g_path_get_basename(path);
-    g_autoptr(GBytes) file = gm_geometry_encode(geometry);
-    gm_yaml_append(g_string_append(header, "geometry: {file: "), name);
-    g_string_append_printf(header, ", checksum: \"%s\"}\n", geometry->checksum);
-    return gm_file_write(path, g_bytes_get_data(file, NULL), g_bytes_get_size(file), error);
+    g_autoptr(GString) quoted = g_string_new(NULL);
+    gm_yaml_append(quoted, name);
+    (void)fprintf(trace_file, "geometry: {file: %s, checksum: \"%s\"}\n", quoted->str, geometry->checksum);
+    return true;
 }
 
-bool gm_trace_write(const struct gm_trace *trace, const char *path, GError **error)
+static bool write_files(struct gm_outputs *outputs, const struct gm_trace *trace, const char *path,
+                        GError **error)
 {
-    if (!gm_file_check_output(path, error))
+    FILE *file = gm_output_open(outputs, path, error);
+    if (!file)
         return false;
     struct gm_io io = {.trace = (struct gm_trace *)trace, .arrays = gm_array_set_new()};
-    g_autoptr(GString) header = g_string_new("gpumem_trace: 1\n");
     g_autoptr(GString) text = g_string_new(NULL);
     gm_write_record(&io, &gm_trace_record, trace, text);
     struct gm_geometry geometry = gm_array_set_geometry(io.arrays);
-    bool written = !geometry.count || write_geometry(&geometry, path, header, error);
+    (void)fputs("gpumem_trace: 1\n", file);
+    bool written = !geometry.count || write_geometry(outputs, &geometry, path, file, error);
     gm_array_set_free(io.arrays);
-    g_string_append_c(g_string_prepend(text, header->str), '\n');
-    return written && gm_file_write(path, text->str, text->len, error);
+    if (written)
+        (void)fprintf(file, "%s\n", text->str);
+    return written;
+}
+
+/* Both files are replaced or neither is, so that an old trace never loses its geometry to a failed write. */
+bool gm_trace_write(const struct gm_trace *trace, const char *path, GError **error)
+{
+    struct gm_outputs outputs = {0};
+    return gm_outputs_finish(&outputs, write_files(&outputs, trace, path, error), error);
 }

@@ -50,7 +50,8 @@ Test(delta_command, contradictions_are_refused)
     assert_refused("gpumem delta --passes 3", "--geometry is missing");
     assert_refused("gpumem delta --case c", "--case: 'c' is not one of a, b");
     assert_refused("gpumem delta --case a --hit-rate 90", "write 90%");
-    assert_refused("gpumem delta --case a --samples 3", "S is 1, 2, 4, 8 or 16");
+    assert_refused("gpumem delta --case a --samples 3", "3 is not a power of two");
+    assert_refused("gpumem delta --sample 4 --range S=3..3", "3 is not a power of two");
     assert_refused("gpumem delta --case a --size 32768x32768", "pixels");
     assert_refused("gpumem delta traces/blur.yaml --passes 3", "does not go with a trace");
     assert_refused("gpumem delta traces/blur.yaml --crossover P", "cannot be varied");

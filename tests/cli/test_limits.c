@@ -32,7 +32,7 @@ static void assert_draw_over(const char *draws, const char *message)
 /* The format takes the number of each item. The text lives as long as the test. */
 static const char *repeated(const char *format, int count)
 {
-    static GString *texts[8];
+    static GString *texts[16];
     static size_t used;
     GString *text = texts[used++] = g_string_new(NULL);
     for (int i = 0; i < count; i++)
@@ -59,6 +59,8 @@ Test(limits, of_a_pass)
     assert_draw_over("{triangles: 1e6, instances: 101}", "limit of 100000000 primitives");
     assert_draw_over("{triangles: 1e6, amplification: 1e3}", "limit of 300000000 vertices");
     assert_draw_over("{triangles: 1, overdraw: 1001}", "limit of 1000");
+    assert_draw_over("{triangles: 1, output_bytes: 4097}", "limit of 4KiB");
+    assert_draw_over("{triangles: 1e7, output_bytes: 4096}", "limit of 16 GiB");
     assert_draw_over("{fullscreen: true, instances: 1e6}", "pixels");
     g_autofree char *bindings = g_strdup_printf("{triangles: 1, reads: [%s]}", repeated("b, ", 4097));
     assert_draw_over(bindings, "limit of 4096");
@@ -73,6 +75,14 @@ Test(limits, of_frames_commands_and_draws)
     g_autofree char *draws = g_strdup_printf("{commands: [&p {pass: p, color: c, draws: [%s]}, %s]}",
                                              repeated("{triangles: 1}, ", 1000), repeated("*p, ", 1000));
     assert_trace_over("", draws, "limit of 1000000 draws");
+    g_autofree char *bindings =
+        g_strdup_printf("{commands: {pass: p, color: c, draw_defaults: {reads: [%s]}, draws: [%s]}}",
+                        repeated("b, ", 4000), repeated("{triangles: 1}, ", 4001));
+    assert_trace_over("", bindings, "limit of 16000000 bindings");
+    assert_trace_over("", "{commands: {readback: b, mode: async, slots: 65}}", "limit of 64");
+    assert_trace_over("",
+                      "{repeat: 1e6, commands: [&p {present: c}, *p, *p, *p, *p, *p, *p, *p, *p, *p, *p]}",
+                      "limit is 10000000");
     g_autofree char *rings =
         g_strdup_printf("{commands: [%s]}", repeated("{readback: r%d, mode: async}, ", 65));
     assert_trace_over(repeated("r%d: {bytes: 4}, ", 65), rings, "limit of 64");
@@ -88,8 +98,31 @@ Test(limits, of_yaml)
     shell_ok("truncate -s 257M large.yaml");
     assert_over("large.yaml", "limit of 256 MiB");
     assert_over("traces/blur.yaml -c large.yaml", "limit of 1 MiB");
-    assert_over("traces/blur.yaml --set caches.l2.size=1TiB", "above the limit");
 }
+
+Test(limits, of_configs_and_sweeps)
+{
+    assert_over("traces/blur.yaml --set caches.l2.size=1TiB", "above the limit");
+    assert_over("traces/blur.yaml --set caches.l2.size=4GiB", "limit of");
+    assert_over("traces/blur.yaml --frames 1000001", "limit of 1000000");
+    assert_over("traces/blur.yaml --resolution 32769x1", "limit of 32768");
+    work_write("c.yaml", "{gpumem_config: 1, extends: c.yaml}");
+    assert_over("traces/blur.yaml -c c.yaml", "limit of 16 configs");
+    assert_refused(
+        CAPS
+        "; gpumem sweep traces/blur.yaml --vary gpu.clock_mhz=1..2000:+1 --vary gpu.shader_lanes=1..2000:+1",
+        "at most 1000000 points");
+    assert_refused(CAPS "; gpumem delta --sample 100001", "limit of 100000");
+}
+
+#if !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)
+Test(limits, of_the_machines_memory)
+{
+    assert_over("traces/blur.yaml --set caches.l2.size=1GiB --set caches.l3.size=1GiB -o out",
+                "out of memory");
+    cr_assert_str_empty(shell_ok("find . -name '.gpumem-*' -o -name out"));
+}
+#endif
 
 Test(limits, of_captured_data)
 {

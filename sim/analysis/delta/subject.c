@@ -136,19 +136,12 @@ static void append_pass(GString *text, const double *variables, uint32_t pass)
     g_string_append(text, pass == 1 ? "\n" : "*scene\n");
 }
 
-char *gm_scene_text(const struct gm_subject *subject, GError **error)
+char *gm_scene_text(const struct gm_subject *subject)
 {
     const double *variables = subject->variables;
     const char *color = format_of_size(variables[GM_BC], false),
                *depth = format_of_size(variables[GM_BD], true);
     uint32_t samples = (uint32_t)variables[GM_S];
-    if (!color || !depth || samples & (samples - 1)) {
-        gm_fail(error, GM_NOWHERE, "%s",
-                !depth   ? "Bd is 2 or 4"
-                : !color ? "Bc is 1, 2, 4, 8 or 16"
-                         : "S is 1, 2, 4, 8 or 16");
-        return NULL;
-    }
     g_autofree char *size = g_strdup_printf("size: [%u, %u]", subject->width_px, subject->height_px);
     GString *text =
         g_string_new("# A frame that meets the assumptions of the Δ formula.\ngpumem_trace: 1\nresources:\n");
@@ -166,8 +159,8 @@ char *gm_scene_text(const struct gm_subject *subject, GError **error)
 struct gm_trace *gm_subject_trace(const struct gm_subject *subject, GError **error)
 {
     if (!subject->trace) {
-        g_autofree char *text = gm_scene_text(subject, error);
-        return text ? gm_trace_parse("the generated scene", text, strlen(text), error) : NULL;
+        g_autofree char *text = gm_scene_text(subject);
+        return gm_trace_parse("the generated scene", text, strlen(text), error);
     }
     struct gm_trace *trace = gm_trace_clone(subject->trace);
     for (uint32_t i = 0; subject->trace_geometry_bytes > 0 && i < trace->command_count; i++) {

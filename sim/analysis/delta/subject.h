@@ -17,7 +17,7 @@ struct gm_subject {
     double trace_geometry_bytes, trace_pixels;
 };
 
-/* The values that a scene's variable may take. */
+/* The values that a scene's variable may take. S, Bd and Bc are powers of two. */
 struct gm_range {
     double min, max;
 };
@@ -40,7 +40,7 @@ void gm_subject_set(struct gm_subject *subject, enum gm_variable variable, doubl
 void gm_subject_set_size(struct gm_subject *subject, uint32_t width_px, uint32_t height_px);
 
 /* A scene as the text of a trace; and any subject as a trace. The caller frees either. */
-char *gm_scene_text(const struct gm_subject *subject, GError **error);
+char *gm_scene_text(const struct gm_subject *subject);
 struct gm_trace *gm_subject_trace(const struct gm_subject *subject, GError **error);
 
 #endif

@@ -52,21 +52,44 @@ static struct gm_node list_at(const struct gm_node *map, const char *key)
     return value ? gm_as_list(value) : (struct gm_node){GM_NODE_LIST};
 }
 
+/* Each draw has its own copy of a list that it takes from `draw_defaults`. */
+static uint64_t count_bindings(const struct gm_node *pass)
+{
+    static const char *const keys[] = {"textures", "reads", "stores", "vertex_buffers"};
+    const struct gm_node *defaults = gm_yaml_find(pass, "draw_defaults");
+    struct gm_node draws = list_at(pass, "draws");
+    uint64_t count = 0;
+    for (size_t key = 0; key < G_N_ELEMENTS(keys); key++) {
+        uint32_t default_count = defaults ? list_at(defaults, keys[key]).count : 0;
+        for (uint32_t i = 0; i < draws.count; i++) {
+            const struct gm_node *own = gm_yaml_find(&draws.items[i], keys[key]);
+            count += own ? gm_as_list(own).count : default_count;
+        }
+    }
+    return count;
+}
+
+static bool check_count(struct gm_io *io, const struct gm_node *node, uint64_t count, uint32_t limit,
+                        const char *what)
+{
+    return count <= limit || gm_reject(io, node, "there are more than the limit of %u %s", limit, what);
+}
+
 /* Counts before anything is allocated, so that a refusal costs little. */
 static GM_READER(read_frames)
 {
     struct gm_node frames = gm_as_list(node);
-    uint64_t command_count = 0, draw_count = 0;
+    uint64_t command_count = 0, draw_count = 0, binding_count = 0;
     for (uint32_t i = 0; i < frames.count; i++) {
         struct gm_node commands = list_at(&frames.items[i], "commands");
-        command_count += commands.count;
-        for (uint32_t j = 0; j < commands.count; j++)
-            draw_count += list_at(&commands.items[j], "draws").count;
-        if (command_count > GM_MAX_COMMANDS)
-            return gm_reject(io, &frames.items[i], "there are more than the limit of %d commands",
-                             GM_MAX_COMMANDS);
-        if (draw_count > GM_MAX_DRAWS)
-            return gm_reject(io, &frames.items[i], "there are more than the limit of %d draws", GM_MAX_DRAWS);
+        for (const struct gm_node *command = commands.items; commands.count--; command++) {
+            draw_count += list_at(command, "draws").count;
+            binding_count += count_bindings(command);
+            if (!check_count(io, command, ++command_count, GM_MAX_COMMANDS, "commands") ||
+                !check_count(io, command, draw_count, GM_MAX_DRAWS, "draws") ||
+                !check_count(io, command, binding_count, GM_MAX_ALL_BINDINGS, "bindings"))
+                return false;
+        }
     }
     if (!frames.count)
         return gm_reject(io, node, "a trace needs at least one frame");
