@@ -5,7 +5,7 @@
     qrenderdoc --python renderdoc_export.py      with GPUMEM_CAPTURE (and GPUMEM_DUMP) in the environment
     Window > Python Shell > Open, Run            for the capture that is open, local or remote
 
-Nothing is interpreted here: fields keep RenderDoc's names, and docs/dump-format.md lists the records.
+Nothing is interpreted here: fields keep RenderDoc's names, and docs/import.md lists the records.
 RenderDoc embeds Python 3.6, so this file uses nothing newer and only the standard library.
 """
 
@@ -27,18 +27,25 @@ from typing import IO, Any, Callable, Dict, Iterable, Iterator, List, NamedTuple
 import renderdoc as rd
 
 Record = Dict[str, Any]
+Binding = Tuple[int, List[Any], Any]  # the index in the shader's reflection, what is bound, and the sampler
 
 SIGNATURE = b"gpumem-dump 1\n"
 NULL = rd.ResourceId.Null()
 
 # The calls whose arguments are dumped: those that make objects, move data or end a pass.
-OBJECT_CALLS = re.compile(r"vk(Create(Image|Buffer|Framebuffer|RenderPass)|Bind(Image|Buffer)Memory)|Create(Texture|Buffer|\w+edResource)")
-FRAME_CALLS = re.compile(
-    r"Clear|Blit|Copy|Resolve|RenderPass|Rendering|Subpass|Invalidate|Discard(View|Resource|Framebuffer)|Mipmap|Tex\w*Image|ReadPixels"
-    r"|CmdFillBuffer|CmdUpdateBuffer|UpdateSubresource|Present|Barrier|Query|WaitForFences|WaitSemaphores|WaitIdle|::Map"
+OBJECT_CALLS = re.compile(
+    r"vk(Create(Image|Buffer|Framebuffer|RenderPass)|Bind(Image|Buffer)Memory)"
+    r"|Create(Texture|Buffer|\w+edResource)"
 )
-WRITE_USAGE = re.compile(r"(Color|Stencil)Target|RWResource|Clear|Discard|GenMips|Dst|^Copy$|^Resolve$|CPUWrite")
-TRANSFER_USAGE = re.compile(r"Copy|Resolve|Clear|Discard|GenMips")
+FRAME_CALLS = re.compile(
+    r"Clear|Blit|Copy|Resolve|RenderPass|Rendering|Subpass|Invalidate|Discard(View|Resource|Framebuffer)"
+    r"|Mipmap|Tex\w*Image|CmdFillBuffer|CmdUpdateBuffer|UpdateSubresource|Present|Barrier|Query"
+    r"|WaitForFences|WaitSemaphores|WaitIdle|::Map"
+)
+WRITE_USAGE = re.compile(
+    r"(Color|Stencil)Target|RWResource|Clear|Discard|GenMips|Dst|^Copy$|^Resolve$|CPUWrite"
+)
+TRANSFER_USAGE = re.compile(r"Copy|Resolve|Clear|Discard|GenMips|StreamOut")
 
 # Enumerations are dumped by name, because their numbers change between versions.
 ENUM_OF_FIELD = {
@@ -64,6 +71,10 @@ VIEW_FIELDS = (
 )
 SAMPLER_FIELDS = "addressU addressS minLOD maxLOD"
 SIGNATURE_FIELDS = "varName semanticIdxName regIndex regChannelMask compCount varType systemValue"
+ACTION_FIELDS = (
+    "numIndices numInstances baseVertex indexOffset vertexOffset instanceOffset dispatchDimension"
+    " copySource copySourceSubresource copyDestination copyDestinationSubresource"
+)
 DRAWS = "Drawcall MeshDispatch"
 MOST_SAMPLES = 64
 MAX_REPLAYS = 4  # at once: each holds a copy of the capture's resources
@@ -136,14 +147,15 @@ def structured(node: Any) -> Any:
 
 def picture_of(view: Record) -> Picture:
     resource = next(view[name] for name in ("resource", "resourceId", "imageResourceId") if name in view)
-    return Picture(resource, max(view["firstMip"], 0), max(view["firstSlice"], 0))
+    mip, layer = view.get("mipLevel", view.get("firstMip", 0)), view.get("slice", view.get("firstSlice", 0))
+    return Picture(resource, max(mip, 0), max(layer, 0))
 
 
 def walk(actions: Iterable[Any], marker: str = "") -> Iterator[Tuple[Any, str]]:
     """Every action in frame order, with the innermost debug marker around it."""
     for action in actions:
         yield action, marker
-        named = action.flags & rd.ActionFlags.PushMarker and not action.flags & rd.ActionFlags.MultiAction
+        named = is_any(action, "PushMarker") and not is_any(action, "MultiAction CmdList")
         yield from walk(action.children, action.customName if named and not action.IsFakeMarker() else marker)
 
 
@@ -168,24 +180,36 @@ class Dump:
         return name
 
 
-def legacy_descriptor(controller: Any, stage: Any, kind: str, point: Any, element: int) -> Tuple[Any, Any]:
+def legacy_descriptor(controller: Any, stage: Any, point: Any, element: int) -> Any:
     """Before 1.33, only the state of each API has a binding's whole view and its sampler."""
-    pipe = controller.GetPipelineState()
-    if pipe.IsCaptureVK():
-        vulkan = controller.GetVulkanPipelineState()
-        sets = (vulkan.compute if stage == rd.ShaderStage.Compute else vulkan.graphics).descriptorSets
-        descriptor = sets[point.bindset].bindings[point.bind].binds[element]
-        return descriptor, descriptor
-    if pipe.IsCaptureGL():
-        gl = controller.GetGLPipelineState()
+    if not controller.GetPipelineState().IsCaptureVK():
+        return None
+    vulkan = controller.GetVulkanPipelineState()
+    sets = (vulkan.compute if stage == rd.ShaderStage.Compute else vulkan.graphics).descriptorSets
+    return sets[point.bindset].bindings[point.bind].binds[element]
+
+
+def legacy_opengl_bindings(controller: Any, stage: Any, kind: str) -> Iterator[Binding]:
+    """Buffers count as used because drivers do not report that reliably."""
+    pipe, gl = controller.GetPipelineState(), controller.GetGLPipelineState()
+    points = getattr(pipe.GetBindpointMapping(stage), kind)
+    for index, declared in enumerate(getattr(pipe.GetShaderReflection(stage), kind)):
+        point = points[declared.bindPoint]
         if kind == "readOnlyResources":
-            return gl.textures[point.bind], gl.samplers[point.bind]
-        return (gl.images if kind == "images" else gl.shaderStorageBuffers)[point.bind], None
-    return None, None
+            table, used = gl.textures, point.used
+        elif declared.isTexture:
+            table, used = gl.images, point.used
+        else:
+            table, used = gl.shaderStorageBuffers if declared.variableType.members else gl.atomicBuffers, True
+        if used and 0 <= point.bind < len(table):
+            yield index, [table[point.bind]], gl.samplers[point.bind] if kind == "readOnlyResources" else None
 
 
-def legacy_bindings(controller: Any, stage: Any, kind: str) -> Iterator[Tuple[int, List[Any], Any]]:
+def legacy_bindings(controller: Any, stage: Any, kind: str) -> Iterator[Binding]:
     pipe = controller.GetPipelineState()
+    if pipe.IsCaptureGL():
+        yield from legacy_opengl_bindings(controller, stage, kind)
+        return
     writable = kind == "readWriteResources"
     arrays = (pipe.GetReadWriteResources if writable else pipe.GetReadOnlyResources)(stage)
     by_point = {(array.bindPoint.bindset, array.bindPoint.bind): array for array in arrays}
@@ -195,12 +219,11 @@ def legacy_bindings(controller: Any, stage: Any, kind: str) -> Iterator[Tuple[in
         array = by_point.get((point.bindset, point.bind))
         for element, bound in enumerate(array.resources if point.used and array is not None else []):
             if bound.dynamicallyUsed:
-                table = "images" if writable and declared.isTexture else kind
-                view, sampler = legacy_descriptor(controller, stage, table, point, array.firstIndex + element)
-                yield index, [bound, view], sampler
+                descriptor = legacy_descriptor(controller, stage, point, array.firstIndex + element)
+                yield index, [bound, descriptor], descriptor
 
 
-def descriptor_bindings(controller: Any, stage: Any, kind: str) -> Iterator[Tuple[int, List[Any], Any]]:
+def descriptor_bindings(controller: Any, stage: Any, kind: str) -> Iterator[Binding]:
     pipe = controller.GetPipelineState()
     separate = [used.sampler for used in pipe.GetSamplers(stage, True)]
     getter = pipe.GetReadWriteResources if kind == "readWriteResources" else pipe.GetReadOnlyResources
@@ -215,7 +238,9 @@ def bindings(controller: Any, stage: Any, kind: str) -> Iterator[Record]:
     for index, views, sampler in source(controller, stage, kind):
         record = dict(index=index, **fields(sampler, SAMPLER_FIELDS))  # type: Record
         if sampler is not None:
-            record.update(minify=plain(sampler.filter.minify, "minify"), mip=plain(sampler.filter.mip, "minify"))
+            record.update(
+                minify=plain(sampler.filter.minify, "minify"), mip=plain(sampler.filter.mip, "minify")
+            )
         for view in views:
             record.update(fields(view, VIEW_FIELDS))
         yield record
@@ -227,7 +252,9 @@ def indexes_textures(controller: Any) -> bool:
         return False
     if hasattr(rd, "UsedDescriptor"):
         return any(item.bindArraySize > 1 for item in pipe.GetShaderReflection(stage).readOnlyResources)
-    return any(point.used and point.arraySize > 1 for point in pipe.GetBindpointMapping(stage).readOnlyResources)
+    return any(
+        point.used and point.arraySize > 1 for point in pipe.GetBindpointMapping(stage).readOnlyResources
+    )
 
 
 def framebuffer(fbo: Any) -> Record:
@@ -249,7 +276,11 @@ def fixed_function(controller: Any) -> Record:
         parts = [api.rasterizer.state, api.depthState, api.stencilState, api.vertexProcessing]
         state = {name: framebuffer(getattr(api.framebuffer, name)) for name in ("drawFBO", "readFBO")}
     else:
-        api = controller.GetD3D11PipelineState() if pipe.IsCaptureD3D11() else controller.GetD3D12PipelineState()
+        api = (
+            controller.GetD3D11PipelineState()
+            if pipe.IsCaptureD3D11()
+            else controller.GetD3D12PipelineState()
+        )
         parts = [api.rasterizer.state, api.outputMerger.depthStencilState]
         state = fields(api.outputMerger.blendState, "alphaToCoverage sampleMask")
         state.update(fields(api.rasterizer, "sampleMask"), **fields(api.outputMerger, "depthReadOnly"))
@@ -266,10 +297,15 @@ class Exporter:
         self.textures = {int(texture.resourceId): texture for texture in controller.GetTextures()}
         self.actions = {action.eventId: action for action, _ in walk(controller.GetRootActions())}
         self.usage = {
-            int(item.resourceId): [(use.eventId, rd.ResourceUsage(use.usage).name) for use in controller.GetUsage(item.resourceId)]
+            int(item.resourceId): [
+                (use.eventId, rd.ResourceUsage(use.usage).name)
+                for use in controller.GetUsage(item.resourceId)
+            ]
             for item in [*self.textures.values(), *controller.GetBuffers()]
         }
-        self.rendered = {number for number, uses in self.usage.items() if any(n.endswith("Target") for _, n in uses)}
+        self.rendered = {
+            number for number, uses in self.usage.items() if any(n.endswith("Target") for _, n in uses)
+        }
         self.shaders = set()  # type: Set[str]
 
     def write_objects(self) -> None:
@@ -279,18 +315,25 @@ class Exporter:
         names = {resource.resourceId: resource.name for resource in resources}
         for texture in self.textures.values():
             record = fields(texture, "resourceId format width height depth mips arraysize msSamp byteSize")
-            record.update(type=rd.TextureType(texture.type).name, rendered=int(texture.resourceId) in self.rendered)
+            record.update(
+                type=rd.TextureType(texture.type).name, rendered=int(texture.resourceId) in self.rendered
+            )
             flags = flag_names(texture.creationFlags, rd.TextureCategory)
             self.dump.write("texture", dict(record, name=names.get(texture.resourceId), flags=flags))
         for buffer in self.controller.GetBuffers():
-            self.dump.write("buffer", dict(fields(buffer, "resourceId length"), name=names.get(buffer.resourceId)))
+            self.dump.write(
+                "buffer", dict(fields(buffer, "resourceId length"), name=names.get(buffer.resourceId))
+            )
         chunks = self.controller.GetStructuredFile().chunks
         for index in sorted({i for resource in resources for i in resource.initialisationChunks}):
             if index < len(chunks) and OBJECT_CALLS.search(chunks[index].name):
                 self.dump.write("object", dict(call=chunks[index].name, args=structured(chunks[index])))
         for chunk in chunks:
             if api == "OpenGL" and "Beginning of Capture" in chunk.name:
-                found = (chunk.FindChildRecursively(name) for name in ("GL_DEPTH_CLEAR_VALUE", "GL_STENCIL_CLEAR_VALUE"))
+                found = (
+                    chunk.FindChildRecursively(name)
+                    for name in ("GL_DEPTH_CLEAR_VALUE", "GL_STENCIL_CLEAR_VALUE")
+                )
                 self.dump.write("start", {node.name: structured(node) for node in found if node is not None})
 
     def transfer_usage(self) -> Dict[int, List[Record]]:
@@ -306,16 +349,14 @@ class Exporter:
         for action, marker in walk(self.controller.GetRootActions()):
             for event in [] if action.IsFakeMarker() else action.events:
                 name = chunks[event.chunkIndex].name if event.chunkIndex < len(chunks) else ""
-                record = dict(event=event.eventId, call=name, marker=marker, usage=usage.get(event.eventId, []))
+                record = dict(
+                    event=event.eventId, call=name, marker=marker, usage=usage.get(event.eventId, [])
+                )
                 if FRAME_CALLS.search(name):
                     record["args"] = structured(chunks[event.chunkIndex])
                 if event.eventId == action.eventId:
                     record["flags"] = flag_names(action.flags, rd.ActionFlags)
-                    record["action"] = fields(
-                        action,
-                        "numIndices numInstances baseVertex indexOffset vertexOffset instanceOffset dispatchDimension"
-                        " copySource copySourceSubresource copyDestination copyDestinationSubresource",
-                    )
+                    record["action"] = fields(action, ACTION_FIELDS)
                 if "args" in record or "action" in record:
                     self.dump.write("event", record)
 
@@ -328,6 +369,7 @@ class Exporter:
         if key not in self.shaders:
             self.shaders.add(key)
             record = dict(id=key, **fields(reflection, "dispatchThreadsDimension"))  # type: Record
+            record["encoding"] = rd.ShaderEncoding(reflection.encoding).name
             for kind in ("inputSignature", "outputSignature"):
                 record[kind] = [fields(item, SIGNATURE_FIELDS) for item in getattr(reflection, kind)]
             for kind in ("readOnlyResources", "readWriteResources"):
@@ -343,7 +385,10 @@ class Exporter:
         result = {}
         for name in names:
             stage = getattr(rd.ShaderStage, name, None)
-            if stage is not None and self.controller.GetPipelineState().GetShaderReflection(stage) is not None:
+            if (
+                stage is not None
+                and self.controller.GetPipelineState().GetShaderReflection(stage) is not None
+            ):
                 kinds = ("readOnlyResources", "readWriteResources")
                 bound = {kind: list(bindings(self.controller, stage, kind)) for kind in kinds}
                 result[name] = dict(bound, shader=self.shader(stage))
@@ -358,7 +403,9 @@ class Exporter:
         record["vertices"] = self.dump.blob(self.controller.GetBufferData(mesh.vertexResourceId, 0, 0))
         if mesh.indexResourceId != NULL and mesh.numIndices:
             size = mesh.numIndices * mesh.indexByteStride
-            record["indices"] = self.dump.blob(self.controller.GetBufferData(mesh.indexResourceId, mesh.indexByteOffset, size))
+            record["indices"] = self.dump.blob(
+                self.controller.GetBufferData(mesh.indexResourceId, mesh.indexByteOffset, size)
+            )
         instances = (self.controller.GetPostVSData(instance, 0, stage) for instance in range(instance_count))
         record["instances"] = [[instance.vertexByteOffset, instance.numIndices] for instance in instances]
         return record
@@ -376,19 +423,29 @@ class Exporter:
         )  # type: Record
         index = pipe.GetIBuffer()
         if is_any(action, "Indexed") and index.resourceId != NULL and action.numIndices:
-            offset, size = index.byteOffset + action.indexOffset * index.byteStride, action.numIndices * index.byteStride
+            offset, size = (
+                index.byteOffset + action.indexOffset * index.byteStride,
+                action.numIndices * index.byteStride,
+            )
             data = self.controller.GetBufferData(index.resourceId, offset, size)
             record["indexBuffer"] = dict(plain(index), data=self.dump.blob(data))
         amplified = any(name in stages for name in ("Domain", "Geometry", "Mesh"))
         stage = rd.MeshDataStage.GSOut if amplified else rd.MeshDataStage.VSOut
-        record["output"] = self.post_transform(stage, action.numInstances if is_any(action, "Instanced") else 1)
+        stage = rd.MeshDataStage.MeshOut if "Mesh" in stages else stage
+        record["output"] = self.post_transform(
+            stage, action.numInstances if is_any(action, "Instanced") else 1
+        )
         record["output"]["amplified"] = amplified
         return record
 
     def needs_pixels(self, stages: Record) -> bool:
-        """Whether a draw's geometry reads what was rendered, or its fragments choose among an array of textures."""
-        reads = (item for name, stage in stages.items() if name != "Pixel" for item in stage["readOnlyResources"])
-        return any(picture_of(item).resource in self.rendered for item in reads) or indexes_textures(self.controller)
+        """Whether a draw's geometry reads what was rendered, or its fragments index an array of textures."""
+        reads = (
+            item for name, stage in stages.items() if name != "Pixel" for item in stage["readOnlyResources"]
+        )
+        return any(picture_of(item).resource in self.rendered for item in reads) or indexes_textures(
+            self.controller
+        )
 
     def state(self, action: Any) -> Record:
         pipe = self.controller.GetPipelineState()
@@ -399,7 +456,10 @@ class Exporter:
             stages=self.stages(STAGES if is_any(action, DRAWS) else []),
             colors=[fields(view, VIEW_FIELDS) for view in pipe.GetOutputTargets()],
             depth=fields(pipe.GetDepthTarget(), VIEW_FIELDS),
-            blends=[fields(blend, "enabled logicOperationEnabled writeMask colorBlend alphaBlend") for blend in pipe.GetColorBlends()],
+            blends=[
+                fields(blend, "enabled logicOperationEnabled writeMask colorBlend alphaBlend")
+                for blend in pipe.GetColorBlends()
+            ],
             stencil=[plain(face) for face in pipe.GetStencilFaces()],
             viewport=plain(pipe.GetViewport(0)),
             scissor=plain(pipe.GetScissor(0)),
@@ -411,7 +471,11 @@ class Exporter:
             return []
         current = self.controller.GetVulkanPipelineState().currentPass
         views = current.framebuffer.attachments
-        return [picture_of(fields(views[i], VIEW_FIELDS)) for i in current.renderpass.resolveAttachments if i < len(views)]
+        return [
+            picture_of(fields(views[i], VIEW_FIELDS))
+            for i in current.renderpass.resolveAttachments
+            if i < len(views)
+        ]
 
     def visit(self, action: Any, has_pixels: bool) -> Visit:
         self.controller.SetFrameEvent(action.eventId, False)
@@ -422,7 +486,11 @@ class Exporter:
         if not postponed:
             self.dump.write("state", state)
         if draws:
-            return Visit([picture_of(view) for view in [*state["colors"], state["depth"]]], self.resolve_targets(), postponed)
+            return Visit(
+                [picture_of(view) for view in [*state["colors"], state["depth"]]],
+                self.resolve_targets(),
+                postponed,
+            )
         stores = (item for stage in state["stages"].values() for item in stage["readWriteResources"])
         return Visit([picture_of(item) for item in stores], [], False)
 
@@ -434,7 +502,9 @@ class Exporter:
             self.write_events()
         gl = self.controller.GetAPIProperties().pipelineType == rd.GraphicsAPI.OpenGL
         kinds = DRAWS + (" Dispatch Clear Copy Resolve" if gl else " Dispatch")
-        events = sorted(event for event, action in self.actions.items() if is_any(action, kinds))[shard::shard_count]
+        events = sorted(event for event, action in self.actions.items() if is_any(action, kinds))[
+            shard::shard_count
+        ]
         visits = {}
         for done, event in enumerate(events):
             if shard == 0:
@@ -459,17 +529,24 @@ class Exporter:
                 pictures[event], last_draw = visits[last_draw].resolves, None
             elif is_any(action, "Copy Resolve"):
                 part = action.copyDestinationSubresource
-                pictures[event], last_draw = [Picture(int(action.copyDestination), part.mip, part.slice)], None
+                pictures[event], last_draw = [
+                    Picture(int(action.copyDestination), part.mip, part.slice)
+                ], None
         return pictures
 
     def last_chance(self, event: int, resource: int, events: List[int]) -> int:
-        """The last action after which the resource still holds what it held after `event`. Where resources can
-        share memory, that is known only up to its last use."""
+        """The last action after which the resource still holds what it held after `event`. Where resources
+        can share memory, that is known only up to its last use."""
         later = [(number, name) for number, name in self.usage.get(resource, []) if number > event]
         written = min((number for number, name in later if WRITE_USAGE.search(name)), default=events[-1] + 1)
         if self.controller.GetAPIProperties().pipelineType in (rd.GraphicsAPI.Vulkan, rd.GraphicsAPI.D3D12):
-            return max([event] + [number for number, name in later if number < written and name.endswith("_Resource")])
-        return max(event, events[max(bisect.bisect_left(events, written) - 1, 0)] if written > events[0] else 0)
+            return max(
+                [event]
+                + [number for number, name in later if number < written and name.endswith("_Resource")]
+            )
+        return max(
+            event, events[max(bisect.bisect_left(events, written) - 1, 0)] if written > events[0] else 0
+        )
 
     def plan_stops(self, pictures: Dict[int, List[Picture]]) -> Dict[int, List[Tuple[int, Picture]]]:
         """Each stop costs a replay, so it is put off for as long as every picture that waits for it lasts."""
@@ -498,19 +575,27 @@ class Exporter:
         return [self.dump.blob(self.controller.GetTextureData(texture.resourceId, part)) for part in parts]
 
     def second_walk(self, visits: Dict[int, Visit], most_samples: int = MOST_SAMPLES) -> None:
-        stops, postponed = self.plan_stops(self.plan_pictures(visits)), {e for e in visits if visits[e].postponed}
+        stops, postponed = self.plan_stops(self.plan_pictures(visits)), {
+            e for e in visits if visits[e].postponed
+        }
         events, records = sorted({*stops, *postponed}), []
         for done, stop in enumerate(events):
             show_progress("pixels", done, len(events))
             if stop in postponed:
                 self.visit(self.actions[stop], has_pixels=True)
             for event, picture in stops.get(stop, []):
-                records.append(dict(picture._asdict(), event=event, samples=self.read_picture(stop, picture, most_samples)))
+                records.append(
+                    dict(
+                        picture._asdict(), event=event, samples=self.read_picture(stop, picture, most_samples)
+                    )
+                )
         for record in sorted(records, key=lambda record: record["event"]):
             self.dump.write("pixels", record)
         if rd.GPUCounter.SamplesPassed in self.controller.EnumerateCounters():
             results = self.controller.FetchCounters([rd.GPUCounter.SamplesPassed])
-            self.dump.write("samples_passed", dict(events=[[item.eventId, item.value.u64] for item in results]))
+            self.dump.write(
+                "samples_passed", dict(events=[[item.eventId, item.value.u64] for item in results])
+            )
         self.dump.write("end", {})
 
 
@@ -552,15 +637,19 @@ def replay(path: str) -> Iterator[Any]:
         rd.ShutdownReplay()
 
 
-def walk_without_pixels(capture: str, dump: str, compress: bool, shard: int, shard_count: int) -> Dict[int, Visit]:
+def walk_without_pixels(
+    capture: str, dump: str, compress: bool, shard: int, shard_count: int
+) -> Dict[int, Visit]:
     """Each visit replays the frame up to its event. Mesa's software drivers can skip the pixels of that work,
     but they decide it once for each process."""
-    os.environ["LP_NO_RAST"] = "1"
+    os.environ.update(LP_NO_RAST="1", LP_NUM_THREADS="0")
     with replay(capture) as controller, open(dump, "wb") as file:
         return Exporter(controller, Dump(file, compress)).first_walk(False, shard, shard_count)
 
 
-def walk_with_pixels(capture: str, dump: str, compress: bool, visits: Dict[int, Visit], most_samples: int) -> None:
+def walk_with_pixels(
+    capture: str, dump: str, compress: bool, visits: Dict[int, Visit], most_samples: int
+) -> None:
     with replay(capture) as controller, open(dump, "wb") as file:
         Exporter(controller, Dump(file, compress)).second_walk(visits, most_samples)
 
@@ -571,7 +660,9 @@ class Child:
     def __init__(self, function: Callable[..., Any], *arguments: Any) -> None:
         import multiprocessing  # The Python inside qrenderdoc may lack it.
 
-        context = multiprocessing.get_context("fork") if os.name == "posix" else multiprocessing.get_context()  # type: Any
+        context = (
+            multiprocessing.get_context("fork") if os.name == "posix" else multiprocessing.get_context()
+        )  # type: Any
         self.results, sender = context.Pipe(duplex=False)
         self.process = context.Process(target=Child.run, args=(sender, function, arguments), daemon=True)
         self.process.start()
@@ -595,7 +686,10 @@ class Child:
 def export_in_shards(capture: str, dump: str, compress: bool, shard_count: int) -> None:
     with tempfile.TemporaryDirectory(dir=os.path.dirname(dump) or ".") as folder:
         parts = [os.path.join(folder, str(part)) for part in range(shard_count + 1)]
-        walks = [Child(walk_without_pixels, capture, parts[i], compress, i, shard_count) for i in range(shard_count)]
+        walks = [
+            Child(walk_without_pixels, capture, parts[i], compress, i, shard_count)
+            for i in range(shard_count)
+        ]
         visits = {event: visit for child in walks for event, visit in child.result().items()}
         # Some drivers crash as pixels are read back: go without multisampled ones, and then without any.
         for most_samples in (MOST_SAMPLES, 1, 0):
@@ -629,13 +723,19 @@ def display() -> Iterator[None]:
 
 
 def export_file() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
     parser.add_argument("capture", help="the .rdc file to replay")
     parser.add_argument("dump", help="the file to write")
     parser.add_argument("--no-compress", action="store_true", help="write a larger dump sooner")
     parser.add_argument("--jobs", type=int, default=os.cpu_count() or 1, help="replays to run at once")
     args = parser.parse_args()
-    if os.path.exists(args.dump) and os.path.exists(args.capture) and os.path.samefile(args.capture, args.dump):
+    if (
+        os.path.exists(args.dump)
+        and os.path.exists(args.capture)
+        and os.path.samefile(args.capture, args.dump)
+    ):
         parser.error("the dump would replace the capture")
     signal.signal(signal.SIGTERM, lambda *_: sys.exit("stopped"))
     with display(), atomically(args.dump) as partial:
@@ -665,7 +765,10 @@ def export_open_capture(context: Any) -> None:
         controller.SetFrameEvent(context.CurEvent(), True)
         print("wrote " + path)
 
-    context.Replay().BlockInvoke(export)
+    if hasattr(context.Replay(), "BlockInvoke"):
+        context.Replay().BlockInvoke(export)
+    else:
+        export(context.GetBlockingController())
     if unattended:
         sys.exit(0)
 

@@ -3,6 +3,7 @@
 
 /* What a geometry stage is guessed to read from a buffer for each vertex: one 4x4 matrix. */
 enum { BYTES_PER_VERTEX_GUESS = 64 };
+enum { COMPONENT_X = 1, COMPONENT_W = 8 };
 
 static const struct gm_shader *analysis_of(struct gm_renderdoc *reader, const json_t *record)
 {
@@ -34,8 +35,6 @@ static void set_sampler(struct gm_binding *binding, const struct gm_resource *im
         binding->filter = GM_FILTER_NEAREST;
     else if (count > 1 && !g_str_equal(mip_filter, "Point"))
         binding->filter = GM_FILTER_TRILINEAR;
-    if (gm_fact_u32(bound, "numSlices") == 1 && image->layers > 1 && !image->volume)
-        binding->layer = MIN(gm_fact_u32(bound, "firstSlice"), image->layers - 1);
 }
 
 static bool reinterprets(const struct gm_format *view, const struct gm_format *image)
@@ -47,8 +46,9 @@ static bool reinterprets(const struct gm_format *view, const struct gm_format *i
 }
 
 /* An estimated access to all that is bound. `resource` is GM_NONE if nothing is. */
-static struct gm_binding bind(struct gm_builder *builder, const json_t *bound, enum gm_at at)
+static struct gm_binding bind(struct gm_renderdoc *reader, const json_t *bound, enum gm_at at)
 {
+    struct gm_builder *builder = &reader->builder;
     uint32_t index = gm_use_object(builder, gm_fact_u64(bound, GM_VIEW_RESOURCE));
     if (index == GM_NONE)
         return (struct gm_binding){.resource = GM_NONE};
@@ -61,6 +61,10 @@ static struct gm_binding bind(struct gm_builder *builder, const json_t *bound, e
     binding.estimated = true;
     binding.format = reinterprets(view, resource->format) ? view : NULL;
     set_sampler(&binding, resource, bound);
+    /* OpenGL samples whole textures, whatever count of slices RenderDoc leaves in the view. */
+    if (reader->api != GM_API_OPENGL && gm_fact_u32(bound, "numSlices") == 1 && resource->layers > 1 &&
+        !resource->volume)
+        binding.layer = MIN(gm_fact_u32(bound, "firstSlice"), resource->layers - 1);
     return binding;
 }
 
@@ -85,9 +89,12 @@ static void locate(const struct gm_builder *builder, const struct gm_shader_acce
     const struct gm_origin *from = &access->coordinates;
     const struct gm_resource *image = &builder->trace->resources[binding->resource];
     const struct gm_pass *pass = &builder->pass.pass;
-    bool rendered = gm_object_at(builder, binding->resource)->rendered;
+    const struct gm_object *object = gm_object_at(builder, binding->resource);
+    bool rendered = object->rendered;
     bool layer_known = image->layers == 1 || binding->layer != GM_ALL;
-    bool projective = access->projective || (from->divided && (from->components & 9) == 9);
+    bool over_w =
+        from->components == COMPONENT_W || (from->components & COMPONENT_X && from->components & COMPONENT_W);
+    bool projective = access->projective || (from->divided && over_w);
     bool one_input = from->inputs && !(from->inputs & (from->inputs - 1));
     binding->radius_px = from->shifted && access->read_count > 1;
     if (from->pixel_position || (!from->inputs && rendered)) {
@@ -99,12 +106,12 @@ static void locate(const struct gm_builder *builder, const struct gm_shader_acce
                 ? GM_AT_PIXEL
                 : GM_AT_SCREEN;
         binding->estimated = !known;
-    } else if (from->inputs && layer_known) {
+    } else if (from->inputs && (layer_known || object->flat_layers)) {
         uint32_t first = from->components && !projective ? (uint32_t)__builtin_ctz(from->components) : 0;
         binding->uv_set = uv_set_for(
             sources, (struct gm_uv_source){(uint32_t)__builtin_ctzll(from->inputs), first, projective});
         binding->estimated = !one_input || from->sampled || from->scaled || (from->divided && !projective) ||
-                             binding->uv_set == GM_NONE;
+                             binding->uv_set == GM_NONE || !layer_known;
     }
     if (access->read_count && !access->filtered)
         binding->filter = GM_FILTER_NEAREST;
@@ -151,7 +158,7 @@ static void bind_stage(struct gm_renderdoc *reader, const json_t *stage, bool ma
     const struct gm_shader *shader = analysis_of(reader, record);
     GM_EACH_FACT(bound, stage, "readOnlyResources")
     {
-        struct gm_binding binding = bind(builder, bound, may_write && !sources ? GM_AT_SCREEN : GM_AT_UV);
+        struct gm_binding binding = bind(reader, bound, may_write && !sources ? GM_AT_SCREEN : GM_AT_UV);
         if (binding.resource == GM_NONE || (sources && gm_is_fetched(builder, binding.resource)))
             continue;
         bool image = builder->trace->resources[binding.resource].format;
@@ -162,15 +169,17 @@ static void bind_stage(struct gm_renderdoc *reader, const json_t *stage, bool ma
     }
     GM_EACH_FACT(bound, stage, "readWriteResources")
     {
-        struct gm_binding binding = bind(builder, bound, GM_AT_SCREEN);
+        struct gm_binding binding = bind(reader, bound, GM_AT_SCREEN);
         if (binding.resource == GM_NONE)
             continue;
         const json_t *declared =
             json_array_get(gm_fact(record, "readWriteResources"), gm_fact_u32(bound, "index"));
         const struct gm_shader_access *access =
             access_of(shader, json_array_size(gm_fact(record, "readOnlyResources")), bound);
-        bool seen = access->written || access->read_count || access->mentioned;
-        bool writes = may_write && (access->written || !seen);
+        bool seen = access->write_count || access->read_count || access->mention_count;
+        bool writes = may_write && (access->write_count || !seen);
+        bool loads_buffer =
+            !gm_fact_bool(declared, "isTexture") && access->mention_count > access->write_count;
         if (gm_fact_bool(declared, "isTexture") && builder->trace->resources[binding.resource].format) {
             binding.mip = binding.first_mip;
             builder->trace->resources[binding.resource].usage |= GM_USAGE_STORAGE;
@@ -179,7 +188,7 @@ static void bind_stage(struct gm_renderdoc *reader, const json_t *stage, bool ma
             gm_object_at(builder, binding.resource)->rendered = true;
             gm_add_binding(lists.stores, binding);
         }
-        if (!writes || !seen || access->read_count)
+        if (!writes || !seen || access->read_count || loads_buffer)
             gm_add_binding(lists.reads, binding);
     }
 }

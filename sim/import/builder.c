@@ -75,16 +75,22 @@ const char *gm_builder_unique_name(struct gm_builder *builder, const char *space
     return unique;
 }
 
-struct gm_command *gm_builder_command(struct gm_builder *builder, enum gm_command_kind kind, const char *name)
+struct gm_command *gm_builder_insert(struct gm_builder *builder, enum gm_command_kind kind, const char *name)
 {
-    gm_end_pass(builder);
-    struct gm_command command = {
-        .kind = kind, .name = name, .where = builder->where, .event = builder->event};
+    /* Pictures are found by event, so events must keep rising. */
+    uint32_t event = builder->in_pass ? builder->pass.event : builder->event;
+    struct gm_command command = {.kind = kind, .name = name, .where = builder->where, .event = event};
     g_array_append_val(builder->commands, command);
     builder->trace->commands = (struct gm_command *)builder->commands->data;
     builder->trace->command_count = builder->commands->len;
     builder->split_by = NULL;
     return &builder->trace->commands[builder->commands->len - 1];
+}
+
+struct gm_command *gm_builder_command(struct gm_builder *builder, enum gm_command_kind kind, const char *name)
+{
+    gm_end_pass(builder);
+    return gm_builder_insert(builder, kind, name);
 }
 
 void gm_builder_end_frame(struct gm_builder *builder)

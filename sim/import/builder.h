@@ -15,6 +15,8 @@ struct gm_object {
     char *name;
     uint32_t index;     /* in the trace, or GM_NONE */
     bool window;        /* it belongs to the window system */
+    bool flat_layers;   /* its layers are sampled at plain 2D coordinates, unlike a cube's or a volume's */
+    bool placeholder;   /* from gm_attach_if_empty */
     bool rendered;      /* the GPU has written it, or may */
     uint32_t drawn_mip; /* the last that a finished pass drew to; GM_NONE if none has, or after mipmapping */
     bool cpu_reads;     /* a copy into it is a readback */
@@ -62,7 +64,10 @@ void gm_builder_note(struct gm_builder *builder, const char *format, ...) G_GNUC
 /* `name`, or if it is taken, `name` with a number. */
 const char *gm_builder_unique_name(struct gm_builder *builder, const char *space, const char *name);
 
-/* Ends the open pass and appends a command, which is valid until the next one. */
+/* Appends a command, which is valid until the next one. An open pass will come after it. */
+struct gm_command *gm_builder_insert(struct gm_builder *builder, enum gm_command_kind kind, const char *name);
+
+/* The same, once the open pass is ended. */
 struct gm_command *gm_builder_command(struct gm_builder *builder, enum gm_command_kind kind,
                                       const char *name);
 void gm_builder_end_frame(struct gm_builder *builder);
@@ -116,6 +121,10 @@ static inline struct gm_attachment *gm_slot_of(struct gm_pass *pass, uint32_t sl
 
 /* Gives an aspect that the format lacks the actions of the one that it has. */
 void gm_match_aspects(struct gm_attachment *attachment, const struct gm_format *format);
+
+/* A pass of a trace takes its size from attachments. One that has none, because its draws only write to
+ * storage, gets a placeholder that reaches to the far corner of `extent` and that nothing reads or writes. */
+void gm_attach_if_empty(struct gm_builder *builder, struct gm_pass *pass, struct gm_rect extent);
 
 /* Takes the attachments, and the size and area where they are not 0. Shader outputs map to colour attachments
  * in order until the caller says otherwise. False if there is nothing to draw to. */

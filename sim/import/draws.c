@@ -124,6 +124,7 @@ static void note_what_is_ignored(struct gm_builder *builder, const json_t *fixed
         {"conservativeRasterization", "conservative rasterisation"},
         {"sampleShadingEnable|sampleShading", "shading for each sample"},
         {"sampleLocations.customLocations.0.x", "custom sample positions"},
+        {"sampleCoverage", "a sample coverage value"},
         {"lineStippleFactor", "stippled lines"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(features); i++)

@@ -1,4 +1,4 @@
-/* The file that scripts/renderdoc_export.py writes; docs/dump-format.md describes it. */
+/* The file that scripts/renderdoc_export.py writes; docs/import.md describes it. */
 #ifndef GM_IMPORT_DUMP_H
 #define GM_IMPORT_DUMP_H
 

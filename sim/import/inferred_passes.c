@@ -7,10 +7,12 @@
 
 struct gm_view gm_read_view(struct gm_builder *builder, const json_t *view)
 {
+    /* RenderDoc counts no slices in a layered depth attachment of OpenGL. */
+    bool all_layers = gm_fact(view, "numSlices") && !gm_fact_u32(view, "numSlices");
     return gm_use_view(builder, gm_fact_u64(view, GM_VIEW_RESOURCE),
                        (uint32_t)MAX(gm_fact_i32(view, "mipLevel|firstMip"), 0),
                        (uint32_t)MAX(gm_fact_i32(view, "slice|firstSlice"), 0),
-                       gm_fact_u32(view, "numSlices"));
+                       all_layers ? GM_ALL : gm_fact_u32(view, "numSlices"));
 }
 
 struct gm_attachment *gm_find_attachment(struct gm_pass *pass, struct gm_view view)
@@ -76,6 +78,15 @@ static struct gm_view bound_view(struct gm_builder *builder, const json_t *state
     return bound;
 }
 
+/* OVR_multiview shows only in the vertex shader. */
+static bool reads_view_number(const struct gm_renderdoc *reader, const json_t *state)
+{
+    GM_EACH_FACT(input, gm_stage_shader(reader, gm_fact(state, "stages.Vertex")), "inputSignature")
+    if (g_str_equal(gm_fact_text(input, "varName"), "gl_ViewID_OVR"))
+        return true;
+    return false;
+}
+
 bool gm_draw_to_bound_targets(struct gm_renderdoc *reader, const json_t *state)
 {
     struct gm_builder *builder = &reader->builder;
@@ -94,9 +105,12 @@ bool gm_draw_to_bound_targets(struct gm_renderdoc *reader, const json_t *state)
     }
     const char *aspect = gm_fact_u64(framebuffer, "depth.resource|depth.resourceId") ? "depth" : "stencil";
     pass.depth.view = bound_view(builder, state, gm_fact(state, "depth"), gm_fact(framebuffer, aspect));
+    struct gm_viewport viewport = gm_read_viewport(gm_fact(state, "viewport"));
+    gm_attach_if_empty(builder, &pass, gm_viewport_rect(&viewport));
     if (!gm_draw_to(reader, &pass))
         return false;
     memcpy(builder->color_of_output, color_of_output, sizeof color_of_output);
+    builder->view_count = framebuffer && reads_view_number(reader, state) ? builder->pass.pass.layers : 1;
     return true;
 }
 

@@ -62,6 +62,24 @@ static bool fit_all(struct gm_builder *builder, struct gm_pass *pass)
     return pass->samples;
 }
 
+void gm_attach_if_empty(struct gm_builder *builder, struct gm_pass *pass, struct gm_rect extent)
+{
+    int64_t width_px = (int64_t)extent.x_px + extent.width_px,
+            height_px = (int64_t)extent.y_px + extent.height_px;
+    if (pass->color_count || pass->depth.view.resource != GM_NONE || width_px <= 0 || height_px <= 0)
+        return;
+    struct gm_resource image = {.format = gm_format_find("d16"),
+                                .width_px = (uint32_t)MIN(width_px, GM_MAX_EXTENT_PX),
+                                .height_px = (uint32_t)MIN(height_px, GM_MAX_EXTENT_PX),
+                                .memoryless = true};
+    /* No capture counts its objects this high. */
+    uint64_t id = UINT64_C(7) << 61 | (uint64_t)image.width_px << 24 | image.height_px;
+    gm_declare_image(builder, id, "no attachment", image)->placeholder = true;
+    pass->depth.view = gm_use_view(builder, id, 0, 0, 1);
+    pass->depth.load = GM_LOAD_DONT_CARE;
+    pass->depth.store = GM_STORE_DONT_CARE;
+}
+
 bool gm_begin_pass(struct gm_builder *builder, const struct gm_pass *wanted)
 {
     gm_end_pass(builder);
@@ -70,7 +88,7 @@ bool gm_begin_pass(struct gm_builder *builder, const struct gm_pass *wanted)
     pass.width_px = pass.height_px = 0;
     if (!fit_all(builder, &pass)) {
         gm_builder_note(builder,
-                        "passes with no attachments, or with ones that do not go together, left out");
+                        "passes with no size, or with attachments that do not go together, left out");
         return false;
     }
     struct gm_rect whole = {0, 0, (int32_t)least(width_px, pass.width_px),
@@ -87,7 +105,8 @@ bool gm_begin_pass(struct gm_builder *builder, const struct gm_pass *wanted)
         .pass = pass,
     };
     builder->in_pass = true;
-    builder->has_depth = pass.depth.view.resource != GM_NONE;
+    builder->has_depth =
+        pass.depth.view.resource != GM_NONE && !gm_object_at(builder, pass.depth.view.resource)->placeholder;
     builder->fetch = 0;
     builder->fetch_depth = false;
     builder->view_count = 1;

@@ -95,6 +95,7 @@ static void declare_texture(struct gm_renderdoc *reader, const json_t *texture)
     } else if (image.format) {
         struct gm_object *object = gm_declare_image(&reader->builder, id, name, image);
         object->window = gm_fact_flag(texture, "flags", "SwapBuffer", 0);
+        object->flat_layers = g_str_has_prefix(gm_fact_text(texture, "type"), "Texture2D");
         object->rendered = gm_fact_bool(texture, "rendered");
     }
 }
@@ -155,6 +156,8 @@ static void read_event(struct gm_renderdoc *reader, const json_t *event)
     builder->event = gm_fact_u32(event, "event");
     builder->marker = gm_fact_text(event, "marker");
     const json_t *state = gm_id_table_get(reader->dump.states, builder->event);
+    if (gm_event_resource(event, "StreamOut"))
+        gm_builder_note(builder, "draws that stream vertices out to a buffer, whose writes are left out");
     if (has_flag(event, "Drawcall") || has_flag(event, "MeshDispatch"))
         gm_read_draw(reader, action, state);
     else if (has_flag(event, "Dispatch"))

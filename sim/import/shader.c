@@ -12,6 +12,7 @@ struct walk {
     uint32_t count, next, depth, steps;
     GHashTable *functions; /* by name: a list of the places of their parameter lists */
     GHashTable *globals, *locals;
+    uint64_t buffers; /* the resources that are not images */
     struct gm_origin returned;
 };
 
@@ -63,10 +64,21 @@ static GHashTable *new_scope(void)
     return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
 }
 
-static void mark_written(struct walk *walk, uint64_t resources)
+static void mark_written(struct walk *walk, uint64_t resources, bool also_read)
 {
-    for (; resources; resources &= resources - 1)
-        walk->shader->accesses[__builtin_ctzll(resources)].written = true;
+    for (; resources; resources &= resources - 1) {
+        struct gm_shader_access *access = &walk->shader->accesses[__builtin_ctzll(resources)];
+        access->write_count++;
+        access->read_count += also_read;
+    }
+}
+
+/* What is read from a buffer no longer points into it. */
+static struct gm_origin loaded(const struct walk *walk, struct gm_origin value)
+{
+    value.computed |= (value.resources & walk->buffers) != 0;
+    value.resources &= ~walk->buffers;
+    return value;
 }
 
 static struct gm_origin expression(struct walk *walk);
@@ -95,7 +107,7 @@ static struct gm_origin enter(struct walk *walk, uint32_t place, const struct gm
         const char *token = token_at(walk, place);
         index += *token == ',';
         if (gm_is_word(token) && is_one_of(token_at(walk, place + 1), ",)[") && index < count)
-            set(walk->locals, token, arguments[index]);
+            set(walk->locals, token, loaded(walk, arguments[index]));
     }
     walk->next = place + 1;
     enclosed(walk, NULL, NULL);
@@ -147,8 +159,9 @@ static struct gm_origin call(struct walk *walk, const char *name)
     if (starts_with_any(name, "textureSize textureQuery imageSize ImageQuery resinfo if while for switch"))
         return (struct gm_origin){0};
     if (starts_with_any(name, "imageStore imageAtomic atomic ImageWrite Atomic store_ imm_atomic")) {
-        mark_written(walk, all.resources);
-        return (struct gm_origin){0};
+        if (!g_str_has_prefix(name, "store_"))
+            mark_written(walk, arguments[0].resources, strstr(name, "tomic") != NULL);
+        return (struct gm_origin){.computed = true};
     }
     if (all.resources && starts_with_any(name, "tex shadow imageLoad subpassLoad ImageSample ImageFetch "
                                                "ImageRead ImageGather ImageDref sample_ gather ld"))
@@ -194,10 +207,13 @@ static void take_members(struct walk *walk, struct gm_origin *value)
 static void assign(struct walk *walk, const char *name, bool declares)
 {
     char operation = *token_at(walk, walk->next++);
+    bool takes_address = g_str_equal(token_at(walk, walk->next), "&");
+    bool atomic = g_str_has_prefix(token_at(walk, walk->next), "atomic_");
     struct gm_origin value = expression(walk), *variable = find(walk, name);
-    bool stores = variable && variable->resources && !value.resources;
-    if (stores && (!declares || g_hash_table_contains(walk->globals, name))) {
-        mark_written(walk, variable->resources);
+    value = takes_address ? value : loaded(walk, value);
+    if (variable && variable->resources && !takes_address &&
+        (!declares || g_hash_table_contains(walk->globals, name))) {
+        mark_written(walk, variable->resources, atomic || operation != '=');
     } else if (declares || !variable) {
         set(walk->locals, name, value);
     } else {
@@ -241,8 +257,8 @@ static struct gm_origin operand(struct walk *walk)
         value.computed = true;
     } else {
         value = *find(walk, token);
-        if (value.resources)
-            walk->shader->accesses[__builtin_ctzll(value.resources)].mentioned = true;
+        if (value.resources && g_hash_table_contains(walk->globals, token))
+            walk->shader->accesses[__builtin_ctzll(value.resources)].mention_count++;
     }
     take_members(walk, &value);
     if (gm_is_word(token) && is_assignment(token_at(walk, walk->next))) {
@@ -328,9 +344,11 @@ static void name_globals(struct walk *walk, const json_t *record, bool dxbc)
     uint32_t index = 0;
     for (uint32_t writable = 0; writable < 2; writable++)
         GM_EACH_FACT(resource, record, writable ? "readWriteResources" : "readOnlyResources")
-    if (index < GM_SHADER_MAX_NAMES)
-        name_global(walk, gm_fact_text(resource, "name"),
-                    (struct gm_origin){.resources = UINT64_C(1) << index++});
+    if (index < GM_SHADER_MAX_NAMES) {
+        uint64_t bit = UINT64_C(1) << index++;
+        name_global(walk, gm_fact_text(resource, "name"), (struct gm_origin){.resources = bit});
+        walk->buffers |= gm_fact_bool(resource, "isTexture") ? 0 : bit;
+    }
 }
 
 static const char *entry_point(const struct walk *walk)
@@ -355,7 +373,9 @@ void gm_analyse_shader(const json_t *record, struct gm_shader *shader)
     *shader = (struct gm_shader){0};
     name_globals(&walk, record, dxbc);
     find_functions(&walk);
-    const GSList *entry = g_hash_table_lookup(functions, entry_point(&walk));
+    /* DXIL's disassembly looks like C, but its accesses go through handles that this does not follow. */
+    bool dxil = g_str_equal(gm_fact_text(record, "encoding"), "DXIL");
+    const GSList *entry = dxil ? NULL : g_hash_table_lookup(functions, entry_point(&walk));
     if (entry)
         enter(&walk, GPOINTER_TO_UINT(entry->data), NULL, 0);
     if (!entry || walk.steps >= MAX_STEPS)

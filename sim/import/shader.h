@@ -21,12 +21,12 @@ struct gm_origin {
 
 struct gm_shader_access {
     struct gm_origin coordinates; /* of all reads together */
-    uint32_t read_count;
-    uint16_t mips;     /* a bit for each that a read names by a constant */
-    bool computed_mip; /* a read names its mip by a value that is not known */
-    bool derived_mip;  /* a read leaves the mip to the sampler */
-    bool filtered, projective, written;
-    bool mentioned; /* the text names it, so that what is not seen does not happen */
+    uint32_t read_count, write_count;
+    uint32_t mention_count; /* if the text names it, what is not seen does not happen */
+    uint16_t mips;          /* a bit for each that a read names by a constant */
+    bool computed_mip;      /* a read names its mip by a value that is not known */
+    bool derived_mip;       /* a read leaves the mip to the sampler */
+    bool filtered, projective;
 };
 
 struct gm_shader {

@@ -38,12 +38,19 @@ static bool is_usable(struct gm_region region)
            ((region.rect.width_px && region.rect.height_px) || region.size_bytes);
 }
 
-/* Keeps only the aspects that the target has; both, if the capture named neither. */
+static bool is_rendered(const struct gm_builder *builder, struct gm_region region)
+{
+    return region.view.resource != GM_NONE && gm_object_at(builder, region.view.resource)->rendered;
+}
+
+/* Keeps only the aspects that the target has; both, if the capture named neither. A driver does not break a
+ * pass for data that the GPU did not make, such as a glyph's upload, so that goes before the open pass. */
 static void add_transfer(struct gm_builder *builder, enum gm_command_kind kind, const char *verb,
                          struct gm_transfer transfer)
 {
     const struct gm_resource *target = &builder->trace->resources[transfer.to.view.resource];
-    gm_end_pass(builder);
+    if (is_rendered(builder, transfer.from) || is_rendered(builder, transfer.to))
+        gm_end_pass(builder);
     gm_object_at(builder, transfer.to.view.resource)->drawn_mip = transfer.to.view.mip ? GM_NONE : 0;
     bool unnamed = !transfer.depth && !transfer.stencil;
     transfer.depth = (transfer.depth || unnamed) && target->format && target->format->depth_bits;
@@ -52,12 +59,11 @@ static void add_transfer(struct gm_builder *builder, enum gm_command_kind kind, 
     g_autofree char *name = g_strdup_printf("%s %s", verb, target->name);
     const char *kept = kind == GM_COMMAND_CLEAR ? gm_trace_string(builder->trace, name)
                                                 : gm_builder_unique_name(builder, "command", name);
-    gm_builder_command(builder, kind, kept)->transfer = transfer;
+    gm_builder_insert(builder, kind, kept)->transfer = transfer;
 }
 
 static void add_readback(struct gm_builder *builder, struct gm_region from)
 {
-
     g_autofree char *name =
         g_strconcat("readback ", builder->trace->resources[from.view.resource].name, NULL);
     gm_builder_command(builder, GM_COMMAND_READBACK, gm_trace_string(builder->trace, name))->readback =

@@ -86,6 +86,7 @@ static void begin_rendering(struct gm_vulkan *vulkan, const json_t *args)
     uint32_t view_mask = gm_fact_u32(info, "viewMask");
     pass.layers = view_mask ? g_bit_storage(view_mask) : gm_fact_u32(info, "layerCount");
     pass.area = gm_vulkan_rect(gm_fact(info, "renderArea"));
+    gm_attach_if_empty(builder, &pass, pass.area);
     if (gm_begin_pass(builder, &pass)) {
         memcpy(builder->color_of_output, color_of_output, sizeof color_of_output);
         set_views(builder, view_mask);
@@ -242,6 +243,7 @@ static void begin_merged(struct gm_vulkan *vulkan)
     pass.layers =
         view_mask ? g_bit_storage(view_mask) : gm_fact_u32(info_of(vulkan, "framebuffer"), "layers");
     pass.area = gm_vulkan_rect(gm_fact(vulkan->begin, "renderArea"));
+    gm_attach_if_empty(vulkan->builder, &pass, pass.area);
     gm_begin_pass(vulkan->builder, &pass);
 }
 
@@ -261,7 +263,7 @@ static void enter_subpass(struct gm_vulkan *vulkan)
         if (i < pass->color_count && lists(subpass, "pInputAttachments", vulkan->color_attachments[i]))
             builder->fetch |= (uint8_t)(1 << i);
     }
-    bool attached = pass->depth.view.resource != GM_NONE;
+    bool attached = vulkan->depth_attachment != UNUSED;
     builder->has_depth = attached && number_of(gm_fact(subpass, "pDepthStencilAttachment")) != UNUSED;
     builder->fetch_depth = attached && lists(subpass, "pInputAttachments", vulkan->depth_attachment);
     set_views(builder, view_mask_of(vulkan));
