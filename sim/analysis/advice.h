@@ -29,6 +29,7 @@ struct gm_finding {
     GArray *needs;        /* the places, among the findings, of those that must be applied before it */
     uint32_t sites;       /* how many places of the trace it mends */
     bool applied;
+    bool changes_size; /* of samples, so that its saving has a part from size and a part from compression */
     struct gm_saving saves;
 };
 

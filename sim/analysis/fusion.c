@@ -132,6 +132,32 @@ static bool joins(const struct gm_merge_verdict *verdict, const struct gm_fusion
            (fusion->members->len == 1 || !verdict->widens);
 }
 
+/* The window's image takes no other colour attachment in OpenGL ES, nor in Unity's render graph. */
+static const struct gm_fix window_fix = {
+    .terms =
+        {
+            [GM_API_VULKAN] = "one render pass that attaches the swapchain image and the other targets, "
+                              "and reads those as input attachments",
+            [GM_API_METAL] = "one render encoder that attaches the drawable's texture and the other targets, "
+                             "and reads those as [[color(n)]] fragment inputs",
+            [GM_API_GLES] = "the default framebuffer takes no other attachment; only "
+                            "EXT_shader_pixel_local_storage could hold the rest",
+            [GM_API_UNITY] =
+                "the render graph does not merge a pass on the back buffer with one on other targets",
+        },
+    .inexpressible = 1U << GM_API_GLES | 1U << GM_API_UNITY,
+};
+
+static bool joins_window_to_others(const struct gm_edit *edit, const struct gm_fusion *fusion)
+{
+    const struct gm_pass *merged = &edit->after->commands[g_array_index(fusion->members, uint32_t, 0)].pass;
+    for (uint32_t slot = 0; fusion->verdict.widens && merged->color_count > 1 && slot < merged->color_count;
+         slot++)
+        if (gm_study_roles(edit->study, merged->colors[slot].view.resource) & 1U << GM_ROLE_PRESENT)
+            return true;
+    return false;
+}
+
 bool gm_merge_into(struct gm_edit *edit, uint32_t first_pass, bool by_fetch, struct gm_fusion *fusion)
 {
     const struct gm_frame *frame = &edit->before->frames[edit->study->frames[first_pass]];
@@ -166,6 +192,9 @@ bool gm_merge_into(struct gm_edit *edit, uint32_t first_pass, bool by_fetch, str
     for (uint32_t i = 0; i < fusion->hoisted; i++)
         gm_edit_hoist(edit, g_array_index(independent, uint32_t, i), first_pass);
     gm_fuse(edit, fusion->members);
+    /* A trace that a person wrote may well present an ordinary target. */
+    if (edit->before->captured && joins_window_to_others(edit, fusion))
+        edit->finding.fix = &window_fix;
     edit->must_fit = true;
     return true;
 }

@@ -5,6 +5,7 @@
 #include "sim/engine/footprint.h"
 #include "sim/engine/ring.h"
 
+#include <math.h>
 #include <omp.h>
 
 /* A trace this short is replayed whole: that costs little more, and its caches are then as they really are.
@@ -254,6 +255,8 @@ static void compare(const struct gm_pricer *pricer, struct cost before, struct c
     price->worthwhile = gains && saves->bytes >= -scatter_bytes && after.skips <= before.skips;
     if (saves->bytes < 0 && saves->bytes >= -scatter_bytes)
         saves->bytes = 0;
+    if (pricer->has_caches && saves->bytes == 0 && fabs(saves->ns) <= TIME_SCATTER * before.ns)
+        saves->ns = 0;
     price->overflows = after.overflows > before.overflows;
     price->spills = after.spills > 0;
 }

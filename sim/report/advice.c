@@ -45,13 +45,13 @@ static bool is_expressible(const struct gm_advice_report *report, const struct g
     return !(finding->fix->inexpressible >> report->api & 1);
 }
 
-static char *fix_text(const struct gm_advice_report *report, const struct gm_finding *finding)
+/* " Vulkan: ...", to follow the change; empty without an API. */
+static const char *api_words(const struct gm_advice_report *report, const struct gm_finding *finding)
 {
     if (report->api == GM_API_COUNT)
-        return g_strdup_printf("%s.", finding->change);
-    return g_strdup_printf("%s. %s%s: %s.", finding->change,
-                           is_expressible(report, finding) ? "" : "Cannot be expressed in ",
-                           api_titles[report->api], finding->fix->terms[report->api]);
+        return "";
+    return gm_words(" %s%s: %s.", is_expressible(report, finding) ? "" : "Cannot be expressed in ",
+                    api_titles[report->api], finding->fix->terms[report->api]);
 }
 
 /* Findings are numbered from 1, through both lists. */
@@ -99,7 +99,6 @@ struct gm_table *gm_advice_rows(const struct gm_advice_report *report)
         gm_table_column(table, columns[i].key, NULL, columns[i].unit);
     for (guint i = 0; i < report->advice->findings->len; i++) {
         const struct gm_finding *finding = &g_array_index(report->advice->findings, struct gm_finding, i);
-        g_autofree char *fix = fix_text(report, finding);
         gm_table_text(table, finding->rule);
         gm_table_text(table, finding->pass);
         gm_table_text(table, finding->resource);
@@ -111,7 +110,7 @@ struct gm_table *gm_advice_rows(const struct gm_advice_report *report)
         gm_table_flag(table, !finding->assumes);
         gm_table_flag(table, finding->applied);
         gm_table_flag(table, is_expressible(report, finding));
-        gm_table_text(table, fix);
+        gm_table_text(table, gm_words("%s.%s", finding->change, api_words(report, finding)));
         gm_table_text(table, finding->why);
         gm_table_text(table, finding->assumes);
         gm_table_number(table, number_of(report->advice, finding));
@@ -255,7 +254,7 @@ static char *grounds(const struct gm_finding *finding)
     const struct gm_saving *saves = &finding->saves;
     GString *text = g_string_new(NULL);
     g_string_printf(text, "%s: %s.", finding->assumes ? "Why" : "Safe", finding->why);
-    if (saves->bytes > 0 && fabs(saves->bytes - saves->uncompressed_bytes) > 0.05 * saves->bytes)
+    if (finding->changes_size && fabs(saves->bytes - saves->uncompressed_bytes) > 0.05 * saves->bytes)
         g_string_append_printf(text, " Uncompressed, the saving would be %s.",
                                GM_BYTES(saves->uncompressed_bytes));
     if (finding->sites > 1 && saves->bytes > 0 && finding->pass)
@@ -276,9 +275,9 @@ static const char *conditions(const struct gm_finding *finding)
 
 static void print_finding(const struct gm_advice_report *report, const struct gm_finding *finding, FILE *out)
 {
-    g_autofree char *fix = fix_text(report, finding), *why = grounds(finding);
+    g_autofree char *why = grounds(finding);
     gm_print_line(out, "%3u. %s%s", number_of(report->advice, finding), finding->rule, headline(finding));
-    gm_print_paragraph(out, 5, "%s", fix);
+    gm_print_paragraph(out, 5, "%s.%s", finding->change, api_words(report, finding));
     if (conditions(finding))
         gm_print_paragraph(out, 5, "%s", conditions(finding));
     gm_print_paragraph(out, 5, "%s", why);
@@ -334,9 +333,10 @@ static void draw_savings(const struct gm_advice_report *report, struct findings 
 static void print_finding_html(const struct gm_advice_report *report, const struct gm_finding *finding,
                                FILE *out)
 {
-    g_autofree char *fix = fix_text(report, finding), *why = grounds(finding);
-    gm_html_printf(out, "<li value=%u><p><code>%s</code>%s<br><b>%s</b>", number_of(report->advice, finding),
-                   finding->rule, headline(finding), fix);
+    g_autofree char *why = grounds(finding);
+    gm_html_printf(out, "<li value=%u><p><code>%s</code>%s<br><b>%s.</b>%s",
+                   number_of(report->advice, finding), finding->rule, headline(finding), finding->change,
+                   api_words(report, finding));
     if (conditions(finding))
         gm_html_printf(out, "<br><em>%s</em>", conditions(finding));
     gm_html_printf(out, "<br><span class=note>%s</span>", why);

@@ -84,15 +84,23 @@ static struct gm_patch locate_granule(const struct gm_image *image, uint64_t add
                     height_px, image->width_px, image->height_px);
 }
 
+/* How many granules in a row lie in one place on screen: a power of two. */
+static uint32_t granules_together(const struct gm_image *image)
+{
+    uint32_t cell_bytes = MIN(CELL_BLOCKS * image->block_bytes, GM_CHUNK_BYTES);
+    return image->row_bytes ? 1 : 1U << g_bit_storage(cell_bytes / GM_GRANULE_BYTES) >> 1;
+}
+
 static void place_access(struct gm_pass_maps *maps, const struct gm_image *image,
                          const struct gm_access *access)
 {
     double granule_bytes = (double)access->bytes / __builtin_popcount(access->granules);
-    for (uint32_t granules = access->granules; granules; granules &= granules - 1) {
-        uint64_t address =
-            (uint64_t)access->chunk * GM_CHUNK_BYTES + (uint64_t)__builtin_ctz(granules) * GM_GRANULE_BYTES;
-        if (gm_heat_add(&maps->traffic, locate_granule(image, address), granule_bytes))
-            maps->placed_bytes += granule_bytes;
+    uint32_t together = granules_together(image);
+    for (uint64_t granules = access->granules, address = (uint64_t)access->chunk * GM_CHUNK_BYTES; granules;
+         granules >>= together, address += (uint64_t)together * GM_GRANULE_BYTES) {
+        double bytes = granule_bytes * __builtin_popcountll(granules & ((UINT64_C(1) << together) - 1));
+        if (bytes > 0 && gm_heat_add(&maps->traffic, locate_granule(image, address), bytes))
+            maps->placed_bytes += bytes;
     }
 }
 

@@ -4,6 +4,8 @@
 #include "sim/report/frames.h"
 #include "sim/report/html.h"
 
+#include <math.h>
+
 /* Each map takes some 6 kB of the page. */
 #define MAX_MAPS 160
 
@@ -53,14 +55,31 @@ static void print_time_bars(FILE *out, const struct gm_runs *runs)
     gm_chart_bars(out, &(struct gm_bars){runs->labels, names, runs->count, PARTS, values, GM_UNIT_NS});
 }
 
-static void print_overview(FILE *out, const struct gm_runs *runs)
+/* The verdict, and how far to trust it. */
+static void print_verdict(FILE *out, const struct gm_runs *runs)
 {
     g_autofree char *traffic = gm_traffic_verdict(runs), *time = gm_time_verdict(runs);
-    g_autofree char *verdict = g_strjoin(" ", traffic, time, NULL);
-    gm_html_verdict(out, verdict);
-    print_cause_bars(out, runs);
-    print_time_bars(out, runs);
+    gm_html_printf(out, "<p class=verdict><span>%s</span> <span>%s</span></p>\n<p class=note>", traffic,
+                   time);
+    double estimated_share = 0;
+    bool hypothesis = false;
+    for (size_t run = 0; run < runs->count; run++) {
+        const struct gm_result *result = runs->results[run];
+        estimated_share = fmax(estimated_share, gm_share(result->stats[GM_STAT_ESTIMATED_BYTES],
+                                                         result->stats[GM_STAT_TOTAL_BYTES]));
+        hypothesis |= !strcmp(gm_model_name(result->config.pipeline.model), "dcr");
+    }
+    if (estimated_share > 0)
+        fprintf(out, "%s%s of the traffic rests on estimated footprints. ", runs->count > 1 ? "Up to " : "",
+                GM_SHARE(estimated_share));
+    fprintf(out, "%s</p>\n",
+            hypothesis ? "The design of dcr is undisclosed, so its model is a hypothesis." : "");
+}
+
+static void print_totals(FILE *out, const struct gm_runs *runs)
+{
     if (runs->count == 1) {
+        gm_html_section(out, "Totals", NULL);
         print_table(out, gm_run_totals(runs->results[0], runs->fps), false);
         return;
     }
@@ -199,8 +218,11 @@ bool gm_runs_page(const struct gm_runs *runs, const struct gm_replay_options *op
 
     g_autofree char *title = g_path_get_basename(trace->path), *subject = gm_runs_subject(runs);
     gm_html_begin(out, title, subject);
-    print_overview(out, runs);
+    print_verdict(out, runs);
+    print_cause_bars(out, runs);
+    print_time_bars(out, runs);
     gm_page_stalls(out, runs, observations);
+    print_totals(out, runs);
     if (runs->results[0]->frame_count > 1)
         print_frames(out, runs);
     print_trees(out, runs);

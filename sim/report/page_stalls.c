@@ -5,7 +5,7 @@
 #include <string.h>
 
 #define SHOWN_FRAMES 4U
-#define MIN_LABEL_CHARACTERS 9
+#define MIN_LABEL_CHARACTERS 4
 #define COLUMNS 500
 #define TICK_ROOM_PX 30.0
 #define COMMAND_PX 18.0
@@ -25,6 +25,15 @@ static double time_px(const struct strip *strip, double time_ns)
     return gm_scale_px(strip->scale, CLAMP(time_ns - strip->origin_ns, 0, strip->scale->max));
 }
 
+/* The names of a frame's commands differ at their ends. NULL if too little fits to tell one by. */
+static const char *last_words(const char *name, double room_characters)
+{
+    const char *words = name;
+    while (words && (double)gm_text_width(words) + (words != name) > room_characters)
+        words = strchr(words, ' ') ? strchr(words, ' ') + 1 : NULL;
+    return words == name || (words && strlen(words) >= MIN_LABEL_CHARACTERS) ? words : NULL;
+}
+
 static void draw_commands(FILE *out, const struct strip *strip, const GArray *spans)
 {
     for (guint i = 0; i < spans->len; i++) {
@@ -38,11 +47,10 @@ static void draw_commands(FILE *out, const struct strip *strip, const GArray *sp
                        "%s</title></rect>",
                        left_px, strip->top_px, width_px - 1, COMMAND_PX, name,
                        GM_TIME(span->end_ns - span->start_ns));
-        glong room = (glong)((width_px - 6) / GM_CHARACTER_PX);
-        g_autofree char *shown = g_utf8_substring(name, 0, CLAMP(room, 0, g_utf8_strlen(name, -1)));
-        if (room >= MIN(MIN_LABEL_CHARACTERS, g_utf8_strlen(name, -1)))
-            gm_html_printf(out, "<text pointer-events=none x=%.1f y=%.0f>%s</text>\n", left_px + 3,
-                           strip->top_px + 13, shown);
+        const char *shown = last_words(name, (width_px - 6) / GM_CHARACTER_PX);
+        if (shown)
+            gm_html_printf(out, "<text pointer-events=none x=%.1f y=%.0f>%s%s</text>\n", left_px + 3,
+                           strip->top_px + 13, shown == name ? "" : "…", shown);
     }
 }
 

@@ -20,8 +20,8 @@ static void print_line(FILE *out, const char *tag, const char *name, const doubl
     double total_bytes = 0;
     for (int cause = 0; cause < GM_CAUSE_COUNT; cause++)
         total_bytes += bytes[cause];
-    gm_html_printf(out, "<%s><span>%s</span><span class=n>%s</span><span class=bar>", tag, name,
-                   GM_BYTES(total_bytes));
+    gm_html_printf(out, "<%s><span title='%s'>%s</span><span class=n>%s</span><span class=bar>", tag, name,
+                   name, GM_BYTES(total_bytes));
     for (int cause = 0; cause < GM_CAUSE_COUNT; cause++)
         if (bytes[cause] > 0)
             fprintf(out, "<i class=c%d style='width:%.1f%%' title=%s></i>", cause,

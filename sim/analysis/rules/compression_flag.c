@@ -96,7 +96,7 @@ static void rewrite(struct gm_edit *edit, const struct gm_site *site)
     edit->finding.fix = &ability->fix;
     if (image->keep || ability->usage == GM_USAGE_SHARED || edit->study->open_ended)
         edit->finding.assumes =
-            gm_words("nothing outside the trace needs '%s' to be %s", image->name, ability->name);
+            gm_words("nothing outside the trace needs the %s flag on '%s'", ability->name, image->name);
     gm_edit_describe(edit, GM_NONE, site->resource,
                      gm_words("Create '%s' without the %s flag", image->name, ability->name),
                      "no command of the trace uses that ability");

@@ -98,8 +98,12 @@ static void rewrite(struct gm_edit *edit, const struct gm_site *site)
     const struct gm_format *format = gm_format_find(step.to);
     change_with_resolves(edit, site->resource, format);
     edit->finding.assumes = gm_words("it can lose %s", step.loss);
+    if (roles & (1U << GM_ROLE_SOURCE | 1U << GM_ROLE_TARGET))
+        edit->finding.assumes =
+            gm_words("%s; and its copies can convert, as blits do", edit->finding.assumes);
+    edit->finding.changes_size = true;
     gm_edit_describe(
-        edit, GM_NONE, site->resource, gm_words("Make '%s' %s, from %s", image->name, step.to, step.from),
+        edit, users[0], site->resource, gm_words("Make '%s' %s, from %s", image->name, step.to, step.from),
         gm_words("a sample takes %u B in place of %u B", format->element_bytes + format->stencil_plane_bytes,
                  image->format->element_bytes + image->format->stencil_plane_bytes));
 }
