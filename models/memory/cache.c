@@ -30,6 +30,7 @@ static void make_sets(struct gm_cache *cache, const struct gm_cache_config *conf
     struct gm_sets *sets = &cache->sets;
     sets->ways = config->ways;
     sets->set_count = (uint32_t)(config->size_bytes / config->line_bytes / config->ways);
+    sets->by_sets = gm_divisor_of(sets->set_count);
     sets->ordered = ordered[config->policy];
     sets->group_vectors = config->ways * (sets->ordered ? 3 : 4);
     sets->line = gm_division_of(config->line_bytes);

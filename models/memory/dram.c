@@ -32,11 +32,13 @@ static struct gm_dram_rules rules_of(const struct gm_dram_config *config, const 
 {
     /* Rounded up, so that no run beats the peak. */
     gm_ps burst_ps = (gm_ps)ceil(device->burst_length * 1e6 / device->data_rate_mtps);
+    gm_ps spacing_ps = (gm_ps)((double)burst_ps * device->same_group_bursts);
     gm_ps written_ps = gm_ps_of(device->cwl_ns) + burst_ps;
     int32_t depth = (int32_t)config->queue_bursts;
     return (struct gm_dram_rules){
         .burst_ps = burst_ps,
-        .spacing_ps = (gm_ps)((double)burst_ps * device->same_group_bursts),
+        .spacing_ps = spacing_ps,
+        .by_spacing = gm_divisor_of((uint64_t)spacing_ps),
         .rcd_ps = {gm_ps_of(device->rcd_ns), gm_ps_of(device->rcd_write_ns)},
         .data_ps = {gm_ps_of(device->cl_ns) + burst_ps, written_ps},
         .close_ps = {gm_ps_of(device->rtp_ns), written_ps + gm_ps_of(device->wr_ns)},
@@ -69,6 +71,7 @@ struct gm_dram *gm_dram_new(const struct gm_dram_config *config)
                                             _Alignof(struct gm_dram_channel)),
                 .channel_count = config->channels,
                 .mapping = config->mapping,
+                .by_channels = gm_divisor_of(config->channels),
                 .interleave_shift = shift_of((double)config->interleave_bytes),
                 .burst_shift = shift_of(gm_dram_burst_bytes(config)),
                 .row_shift = shift_of(device.row_bytes),

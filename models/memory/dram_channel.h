@@ -7,10 +7,12 @@
 #define GM_MEMORY_DRAM_CHANNEL_H
 
 #include "models/memory/dram.h"
+#include "sim/base/divisor.h"
 
 /* What all channels share. Arrays of two are for reading and writing. */
 struct gm_dram_rules {
     gm_ps burst_ps, spacing_ps; /* between bursts on the bus, and within a bank group */
+    struct gm_divisor by_spacing;
     gm_ps rcd_ps[2], data_ps[2];
     gm_ps close_ps[2]; /* from the last burst's command to a precharge */
     gm_ps turn_ps[2];  /* from the last burst's command to one in the other direction */

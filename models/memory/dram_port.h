@@ -11,6 +11,7 @@
 struct gm_dram_port {
     struct gm_dram_channel *channels;
     uint32_t channel_count, mapping;
+    struct gm_divisor by_channels;
     uint32_t interleave_shift, burst_shift, row_shift, bank_shift;
     int32_t prepaid_bytes[2]; /* what earlier bursts carried beyond their accesses' bytes */
 };
@@ -23,11 +24,11 @@ static inline uint32_t gm_dram_spread(uint32_t value, uint32_t count)
 
 static inline struct gm_dram_place gm_dram_place_of(const struct gm_dram_port *port, uint64_t address)
 {
-    uint64_t unit = address >> port->interleave_shift, stripe = unit / port->channel_count;
+    uint64_t unit = address >> port->interleave_shift, stripe = gm_quotient(unit, port->by_channels);
     uint64_t within = address - ((unit - stripe) << port->interleave_shift);
     uint32_t page = (uint32_t)(within >> port->row_shift), bank_count = 1U << port->bank_shift;
     struct gm_dram_place place = {
-        .channel = (uint32_t)(unit % port->channel_count),
+        .channel = (uint32_t)(unit - stripe * port->channel_count),
         .bank = page & (bank_count - 1),
         .row = page >> port->bank_shift,
         .column_bytes = (uint32_t)within & ((1U << port->row_shift) - 1),

@@ -27,7 +27,7 @@ static void cut_lane(struct gm_dram_channel *channel, struct gm_dram_lane *lane,
     gm_ps left_ps = lane->end_ps - MAX(time_ps, lane->start_ps + 1);
     if (left_ps < rules->spacing_ps)
         return;
-    int32_t bursts = (int32_t)(left_ps / rules->spacing_ps);
+    int32_t bursts = (int32_t)gm_quotient((uint64_t)left_ps, rules->by_spacing);
     struct gm_dram_bank *bank = &channel->banks[lane->bank];
     struct gm_dram_run *rest =
         insert_run(channel, channel->writing, lane->bank, &bank->runs[channel->writing], bursts);

@@ -145,7 +145,8 @@ GM_INLINE gm_ps occupy_lane(struct gm_dram_channel *channel, struct gm_dram_choi
     if (rules->spacing_ps < 2 * rules->burst_ps && rules->group_mask && other->end_ps > choice.start_ps) {
         /* The gaps are shorter than a burst, so the two runs slow each other down. */
         gm_ps shared_ps = MIN(end_ps, other->end_ps) - choice.start_ps;
-        gm_ps delay_ps = shared_ps * (2 * rules->burst_ps - rules->spacing_ps) / rules->spacing_ps;
+        gm_ps delay_ps = (gm_ps)gm_quotient((uint64_t)(shared_ps * (2 * rules->burst_ps - rules->spacing_ps)),
+                                            rules->by_spacing);
         end_ps += delay_ps;
         other->end_ps += delay_ps;
     }

@@ -17,8 +17,8 @@ struct gm_chunk_place {
 GM_INLINE struct gm_chunk_place gm_place_chunk(const struct gm_sets *sets, uint32_t chunk)
 {
     uint32_t first_line = chunk << sets->chunk_shift;
-    uint32_t hash = first_line / sets->set_count * 0x9E3779B1U;
-    struct gm_chunk_place place = {first_line % sets->set_count, 0};
+    uint32_t lap = (uint32_t)gm_quotient(first_line, sets->by_sets), hash = lap * 0x9E3779B1U;
+    struct gm_chunk_place place = {first_line - lap * sets->set_count, 0};
     if (sets->hash_groups) {
         place.first_set += (uint32_t)((uint64_t)hash * sets->hash_groups >> 32) << sets->chunk_shift;
         place.first_set -= place.first_set >= sets->set_count ? sets->set_count : 0;

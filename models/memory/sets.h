@@ -5,6 +5,7 @@
 
 #include "models/memory/granules.h"
 #include "models/memory/hierarchy.h"
+#include "sim/base/divisor.h"
 #include "sim/base/isa.h"
 
 /* A chunk without a mark has no such line in the cache. A mark may outlive its lines. */
@@ -13,6 +14,7 @@ enum { GM_MARK_HELD = 1, GM_MARK_DIRTY = 2 };
 struct gm_sets {
     uint32_t *words; /* the vectors of each struct gm_group in turn */
     uint32_t group_vectors, set_count, ways;
+    struct gm_divisor by_sets;
     uint32_t band_lines;    /* how many lines of a chunk always lie side by side in a group: a power of two */
     uint32_t band_granules; /* those of a chunk's first band */
     bool ordered, plain;    /* as policy/policy.h has them */

@@ -195,88 +195,15 @@ void gm_emit_write(struct gm_emitter *emitter, struct gm_route route, const stru
                        partial, partial_bytes);
 }
 
-/* Nearly every image has blocks of 4x4 pixels, and dividing by a constant is several times faster. */
-static inline uint32_t in_blocks(uint32_t extent_px, uint32_t block_px)
-{
-    return block_px == 4 ? extent_px / 4 : block_px == 8 ? extent_px / 8 : extent_px / block_px;
-}
-
-/* The blocks of a cell in an area given in blocks. */
-static inline uint32_t mask_of(struct gm_cell cell, struct gm_area blocks)
-{
-    struct gm_area in =
-        gm_area_meet(blocks, (struct gm_area){4 * cell.x, 4 * cell.y, 4 * cell.x + 4, 4 * cell.y + 4});
-    if (in.x0 >= in.x1 || in.y0 >= in.y1)
-        return 0;
-    return gm_bit_range(in.x0 % 4, in.x1 - 4 * cell.x) * 0x1111U &
-           gm_bit_range(4 * (in.y0 % 4), 4 * (in.y1 - 4 * cell.y));
-}
-
-static inline struct gm_area touched_blocks(const struct gm_image *image, struct gm_area area)
-{
-    uint32_t width_px = image->block_width_px, height_px = image->block_height_px;
-    return (struct gm_area){in_blocks(area.x0, width_px), in_blocks(area.y0, height_px),
-                            in_blocks(area.x1 + width_px - 1, width_px),
-                            in_blocks(area.y1 + height_px - 1, height_px)};
-}
-
-/* A block that hangs over the image's edge is whole once the part inside is. */
-static struct gm_area whole_blocks(const struct gm_image *image, struct gm_area area)
-{
-    uint32_t width_px = image->block_width_px, height_px = image->block_height_px;
-    return (struct gm_area){
-        in_blocks(area.x0 + width_px - 1, width_px), in_blocks(area.y0 + height_px - 1, height_px),
-        in_blocks(area.x1 + (area.x1 == image->width_px ? width_px - 1 : 0), width_px),
-        in_blocks(area.y1 + (area.y1 == image->height_px ? height_px - 1 : 0), height_px)};
-}
-
-uint32_t gm_area_blocks(const struct gm_image *image, struct gm_cell cell, struct gm_area area)
-{
-    return mask_of(cell, touched_blocks(image, area));
-}
-
-uint32_t gm_area_bytes(const struct gm_image *image, struct gm_cell cell, struct gm_area area)
-{
-    area = gm_area_meet(area, gm_cell_area(image, cell));
-    if (image->element_width_px > 1 && gm_area_pixels(area))
-        area = (struct gm_area){area.x0 / image->element_width_px, area.y0 / image->element_height_px,
-                                gm_divide_up(area.x1, image->element_width_px),
-                                gm_divide_up(area.y1, image->element_height_px)};
-    return (uint32_t)gm_area_pixels(area) * image->element_bytes;
-}
-
-static struct gm_area cells_of(struct gm_area blocks)
-{
-    return (struct gm_area){blocks.x0 / 4, blocks.y0 / 4, (blocks.x1 + 3) / 4, (blocks.y1 + 3) / 4};
-}
-
-struct gm_area gm_area_cells(const struct gm_image *image, struct gm_area area)
-{
-    return gm_area_pixels(area) ? cells_of(touched_blocks(image, area)) : (struct gm_area){0};
-}
-
 void gm_emit_area_in_cell(struct gm_emitter *emitter, struct gm_route route, const struct gm_image *image,
                           struct gm_cell cell, struct gm_area area, uint64_t asked_bytes)
 {
     uint32_t blocks = gm_area_blocks(image, cell, area);
     if (route.op == GM_OP_WRITE)
-        gm_emit_write(emitter, route, image, cell, blocks, mask_of(cell, whole_blocks(image, area)),
-                      asked_bytes);
+        gm_emit_write(emitter, route, image, cell, blocks,
+                      gm_blocks_in_cell(cell, gm_whole_blocks(image, area)), asked_bytes);
     else
         gm_emit_blocks(emitter, route, image, cell, blocks, asked_bytes);
-}
-
-void gm_emit_area_unpaced(struct gm_emitter *emitter, struct gm_route route, const struct gm_image *image,
-                          uint32_t layer, struct gm_area area)
-{
-    struct gm_area blocks = touched_blocks(image, area), cells = cells_of(blocks);
-    GM_EACH_CELL(cell, layer, cells)
-    {
-        if (emitter->exact || route.op != GM_OP_READ)
-            gm_emit_area_in_cell(emitter, route, image, cell, area, gm_area_bytes(image, cell, area));
-        else
-            gm_emit_blocks(emitter, route, image, cell, mask_of(cell, blocks), 0);
-    }
 }
 
 void gm_emit_area(struct gm_emitter *emitter, struct gm_route route, const struct gm_image *image,

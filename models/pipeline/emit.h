@@ -3,6 +3,7 @@
 #ifndef GM_PIPELINE_EMIT_H
 #define GM_PIPELINE_EMIT_H
 
+#include "models/pipeline/area.h"
 #include "models/pipeline/model.h"
 
 /* All of an access but its place. */
@@ -22,48 +23,6 @@ struct gm_emitter {
     uint64_t packet_bytes;
     uint32_t closed[GM_QUEUE_COUNT];
 };
-
-/* Pixels [x0, x1) x [y0, y1). */
-struct gm_area {
-    uint32_t x0, y0, x1, y1;
-};
-
-struct gm_cell {
-    uint32_t layer, x, y;
-};
-
-static inline struct gm_area gm_area_of(struct gm_rect rect)
-{
-    return (struct gm_area){(uint32_t)MAX(rect.x_px, 0), (uint32_t)MAX(rect.y_px, 0),
-                            (uint32_t)MAX((int64_t)rect.x_px + rect.width_px, 0),
-                            (uint32_t)MAX((int64_t)rect.y_px + rect.height_px, 0)};
-}
-
-static inline struct gm_area gm_area_meet(struct gm_area a, struct gm_area b)
-{
-    return (struct gm_area){MAX(a.x0, b.x0), MAX(a.y0, b.y0), MIN(a.x1, b.x1), MIN(a.y1, b.y1)};
-}
-
-static inline uint64_t gm_area_pixels(struct gm_area area)
-{
-    return area.x0 < area.x1 && area.y0 < area.y1 ? (uint64_t)(area.x1 - area.x0) * (area.y1 - area.y0) : 0;
-}
-
-static inline struct gm_area gm_image_area(const struct gm_image *image)
-{
-    return (struct gm_area){0, 0, image->width_px, image->height_px};
-}
-
-static inline struct gm_area gm_cell_area(const struct gm_image *image, struct gm_cell cell)
-{
-    uint32_t width_px = 4 * image->block_width_px, height_px = 4 * image->block_height_px;
-    return (struct gm_area){cell.x * width_px, cell.y * height_px, (cell.x + 1) * width_px,
-                            (cell.y + 1) * height_px};
-}
-
-/* The blocks of the cell that the area touches, and the bytes of the elements that it touches there. */
-uint32_t gm_area_blocks(const struct gm_image *image, struct gm_cell cell, struct gm_area area);
-uint32_t gm_area_bytes(const struct gm_image *image, struct gm_cell cell, struct gm_area area);
 
 /* The owner for this command's use of a resource, or of unnamed memory. */
 gm_owner gm_emit_owner(const struct gm_emitter *emitter, uint32_t resource, enum gm_cause cause);
@@ -179,16 +138,5 @@ void gm_emit_area_in_cell(struct gm_emitter *emitter, struct gm_route route, con
                           struct gm_cell cell, struct gm_area area, uint64_t asked_bytes);
 void gm_emit_area(struct gm_emitter *emitter, struct gm_route route, const struct gm_image *image,
                   uint32_t layer, struct gm_area area);
-
-/* A small area that is not empty, all in the open packet. */
-void gm_emit_area_unpaced(struct gm_emitter *emitter, struct gm_route route, const struct gm_image *image,
-                          uint32_t layer, struct gm_area area);
-
-/* The cells that an area touches, as an area of cells. */
-struct gm_area gm_area_cells(const struct gm_image *image, struct gm_area area);
-
-#define GM_EACH_CELL(cell, layer, cells)                                                             \
-    for (struct gm_cell cell = {(layer), (cells).x0, (cells).y0}; (cell).y < (cells).y1; (cell).y++) \
-        for ((cell).x = (cells).x0; (cell).x < (cells).x1; (cell).x++)
 
 #endif

@@ -1,5 +1,6 @@
 #include "models/pipeline/shade.h"
 
+#include "models/pipeline/texels.h"
 #include "models/pipeline/transfer.h"
 #include "sim/trace/uses.h"
 
@@ -36,47 +37,6 @@ static const struct gm_binding *binding_at(const struct gm_draw *draw, const str
         return &draw->reads.items[index];
     *route = (struct gm_route){route->owner, GM_OP_WRITE, GM_LEVEL_L2};
     return &draw->stores.items[index - draw->reads.count];
-}
-
-/* Marks the elements of a cell that the area touches, and returns the bytes of those not marked before. */
-static uint32_t mark_texels(struct gm_pass_run *run, const struct gm_image *image, struct gm_cell cell,
-                            struct gm_area area)
-{
-    enum { ROWS = 16 };
-    gpointer key = GSIZE_TO_POINTER(image->address + cell.layer * image->layer_bytes + image->element_bytes);
-    uint16_t *rows = g_hash_table_lookup(run->texels_read, key);
-    if (!rows) {
-        rows = g_new0(uint16_t, (size_t)image->width_cells * image->height_cells * ROWS);
-        g_hash_table_insert(run->texels_read, key, rows);
-    }
-    rows += ((size_t)cell.y * image->width_cells + cell.x) * ROWS;
-    struct gm_area frame = gm_cell_area(image, cell), in = gm_area_meet(area, frame);
-    uint32_t columns = gm_bit_range((in.x0 - frame.x0) / image->element_width_px,
-                                    gm_divide_up(in.x1 - frame.x0, image->element_width_px));
-    uint32_t count = 0, end = gm_divide_up(in.y1 - frame.y0, image->element_height_px);
-    for (uint32_t row = (in.y0 - frame.y0) / image->element_height_px; row < end; row++) {
-        count += gm_bit_count(columns & ~(uint32_t)rows[row]);
-        rows[row] |= (uint16_t)columns;
-    }
-    return count * image->element_bytes;
-}
-
-static void emit_texels(struct gm_pass_run *run, struct gm_route route, const struct gm_surface *surface,
-                        struct gm_texel_rect rect)
-{
-    const struct gm_image *image = &surface->mips[rect.mip];
-    struct gm_area area = {rect.x0, rect.y0, rect.x1, rect.y1};
-    if (!run->config->common.perfect_reuse || route.op != GM_OP_READ) {
-        gm_emit_area_unpaced(run->emitter, route, image, rect.layer, area);
-        return;
-    }
-    struct gm_area cells = gm_area_cells(image, area);
-    GM_EACH_CELL(cell, rect.layer, cells)
-    {
-        uint32_t bytes = mark_texels(run, image, cell, area);
-        if (bytes)
-            gm_emit_area_in_cell(run->emitter, route, image, cell, area, bytes);
-    }
 }
 
 static uint32_t shaded_pixels(const struct gm_fragment *fragment, enum gm_shading shading,
@@ -122,8 +82,7 @@ static void run_shader(struct gm_pass_run *run, uint32_t draw_index, const struc
         }
         uint32_t count =
             gm_footprint(run->sampler, binding, shaded->fragments, shaded->blocks, shaded->count, rects);
-        for (uint32_t j = 0; j < count; j++)
-            emit_texels(run, route, surface, rects[j]);
+        gm_emit_texels(run, route, surface, rects, count);
         emitter->packet.texels += shaded->pixels;
     }
     plan->began = true;

@@ -34,6 +34,7 @@ GM_INLINE struct gm_taken gm_lru_take(struct gm_group group, uint32_t lanes, gm_
         }
         gm_part_truth moving =
             gm_part_unequal(gm_part_truth_of(lanes >> part * GM_PART_LANES), tag, sought.part[part]);
+#pragma GCC unroll 4
         for (uint32_t row = 1; row < group.ways; row++) {
             const gm_i32_part here = *gm_row_part(group.tags, row, part);
             gm_lru_swap(gm_row_part(group.tags, row, part), moving, &tag);
