@@ -17,7 +17,7 @@ static char *case_name, *emit_path, *crossover_name, *sample_count, *fit_count, 
 static const GOptionEntry options[] = {
     OPTION("passes", values[GM_P], "P: passes in the scene", "P"),
     OPTION("geometry", values[GM_G], "G: post-transform geometry of each pass", "BYTES"),
-    OPTION("size", values[GM_R], "R: the screen", "WxH"),
+    OPTION("size", values[GM_R], "R: the screen; --fit generates frames around it (default 1920x1080)", "WxH"),
     OPTION("hit-rate", values[GM_H], "H: replaces the colour and depth caches; else it is measured", "H"),
     OPTION("samples", values[GM_S], "S: samples per pixel (default 1)", "S"),
     OPTION("overdraw", values[GM_O], "O: samples passed for each sample of the target (default 2)", "O"),
@@ -108,11 +108,11 @@ static bool make_scene(const struct gm_cli *cli, enum gm_variable free_variable,
     return apply_options(scene, error);
 }
 
-/* A trace is not told what it is: all but H is measured. */
-static bool check_trace_options(bool takes_hit_rate, GError **error)
+/* A trace is not told what it is: its variables are measured. The command may take one for its own use. */
+static bool check_trace_options(enum gm_variable taken, GError **error)
 {
     for (enum gm_variable variable = 0; variable < GM_VARIABLE_COUNT; variable++)
-        if (values[variable] && (variable != GM_H || !takes_hit_rate))
+        if (values[variable] && variable != taken)
             return gm_fail(error, GM_NOWHERE, "--%s describes a generated scene, and does not go with %s",
                            options[variable].long_name, fit_count ? "--fit" : "a trace");
     return !(case_name || emit_path || sample_count) ||
@@ -126,7 +126,7 @@ static bool make_subject(const struct gm_cli *cli, enum gm_variable free_variabl
     if (!cli->operand_count)
         return make_scene(cli, free_variable, subject, error);
     struct gm_trace *trace =
-        check_trace_options(true, error) ? gm_cli_read_trace(cli, cli->operands[0], error) : NULL;
+        check_trace_options(GM_H, error) ? gm_cli_read_trace(cli, cli->operands[0], error) : NULL;
     if (trace)
         gm_cli_warn_hazards(trace);
     return trace && gm_subject_of_trace(subject, trace, cli->configs, error) && apply_options(subject, error);
@@ -242,15 +242,17 @@ static bool sample(const struct gm_cli *cli, GError **error)
 
 static bool fit(const struct gm_cli *cli, GError **error)
 {
-    uint32_t count;
-    if (!check_trace_options(false, error) ||
+    uint32_t count = 0;
+    struct gm_subject scene = gm_subject_of_case('a', cli->configs);
+    scene.config = *cli->configs; /* without the case's H */
+    if (!check_trace_options(GM_R, error) || !apply_options(&scene, error) ||
         !gm_cli_count("--fit", fit_count, GM_MIN_FIT_POINTS, GM_MAX_SAMPLE_POINTS, &count, error))
         return false;
     for (uint32_t i = 0; i < cli->operand_count; i++)
         if (!gm_cli_read_trace(cli, cli->operands[i], error))
             return false;
     struct gm_fit fit;
-    bool done = gm_run_fit(cli->configs, count, cli->traces, &fit, show_progress, error);
+    bool done = gm_run_fit(&scene, count, cli->traces, &fit, show_progress, error);
     if (done && wants_rows(cli))
         done = print_rows(cli, gm_fit_table(&fit), error);
     else if (done && cli->format == GM_REPORT_JSON)

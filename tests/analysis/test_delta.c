@@ -50,13 +50,13 @@ Test(delta, case_a_is_simulated_to_the_formulas_bytes)
     cr_assert(trial.formula_delta < 0 && trial.simulated_delta < 0);
 }
 
-Test(delta, case_b_is_simulated_to_the_formulas_bytes_over_two_of_its_passes)
+Test(delta, case_b_is_simulated_to_the_formulas_bytes_over_one_of_its_passes)
 {
     struct gm_subject subject = scene('b', "ideal");
-    gm_subject_set(&subject, GM_P, 2);
+    gm_subject_set(&subject, GM_P, 1);
     struct gm_trial trial = try(&subject);
-    assert_near(trial.counted_bytes[GM_IMR], 2 * 4 * SURFACE_BYTES * 6 * 0.1, 0.001);
-    assert_near(trial.counted_bytes[GM_TBR], 4 * 192e6 + 3 * 4 * SURFACE_BYTES, 0.001);
+    assert_near(trial.counted_bytes[GM_IMR], 4 * SURFACE_BYTES * 6 * 0.1, 0.001);
+    assert_near(trial.counted_bytes[GM_TBR], 2 * 192e6 + 4 * SURFACE_BYTES, 0.001);
     cr_assert(trial.formula_delta > 0 && trial.simulated_delta > 0);
 }
 
@@ -164,10 +164,10 @@ Test(delta, the_gap_has_the_items_that_arithmetic_gives)
     cr_assert(imr[GM_GAP_UNEXPLAINED] == 0 && tbr[GM_GAP_UNEXPLAINED] == 0);
 }
 
-Test(delta, the_gap_on_a_real_device_is_explained)
+Test(delta, the_gap_of_a_captured_frame_is_explained)
 {
     struct gm_trial trial;
-    struct gm_gap gap = explain(read_trace("traces/gbuffer-split.yaml"), "mobile", &trial);
+    struct gm_gap gap = explain(read_trace("traces/neverball.yaml"), "mobile", &trial);
     cr_assert_gt(gap.bytes[GM_TBR][GM_GAP_LISTS], 0);
     cr_assert_lt(gap.bytes[GM_TBR][GM_GAP_COMPRESSION], 0);
 }

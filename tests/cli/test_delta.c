@@ -38,7 +38,8 @@ Test(delta_command, every_format_carries_the_answer)
 
 Test(delta_command, the_fit_finds_the_ideal_devices_own_coefficients)
 {
-    json_t *fit = shell_json("gpumem delta --fit 16 -c ideal traces/gbuffer-split.yaml --format json");
+    json_t *fit = shell_json("gpumem delta --fit 16 --size 160x90 -c ideal traces/gbuffer-split.yaml "
+                             "--resolution 160x90 --format json");
     assert_near(number_at(fit, "coefficients.imr.A"), 1, 0.1);
     assert_near(number_at(fit, "coefficients.tbr.L"), 1, 0.1);
     cr_assert_lt(number_at(fit, "traces.fitted_formula.error.tbr.worst"), 0.1);

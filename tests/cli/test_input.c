@@ -198,3 +198,19 @@ Test(input, a_trace_that_does_not_fit_on_the_disk_leaves_the_old_one_its_geometr
     cr_assert_eq(number_at(shell_json("gpumem run m.yaml --format json"), "work.samples_passed"), 64);
     cr_assert_str_empty(shell_ok("find . -name '.gpumem-*'"));
 }
+
+Test(input, odd_geometry_replays_alike_on_every_model_and_is_explained)
+{
+    json_t *runs = shell_json("gpumem compare tests/data/odd-geometry.yaml -c ideal --format json");
+    double passed = number_at(runs, "runs.0.work.samples_passed");
+    cr_assert_gt(passed, 0);
+    cr_assert(number_at(runs, "runs.1.work.samples_passed") == passed &&
+              number_at(runs, "runs.2.work.samples_passed") == passed);
+    json_t *delta = shell_json("gpumem delta tests/data/odd-geometry.yaml -c ideal --format json");
+    cr_assert_leq(ABS(number_at(delta, "gap.imr.unexplained")),
+                  0.01 * number_at(runs, "runs.0.dram.total_bytes"));
+    cr_assert_leq(ABS(number_at(delta, "gap.tbr.unexplained")),
+                  0.01 * number_at(runs, "runs.1.dram.total_bytes"));
+    const char *page = shell_ok("gpumem run tests/data/odd-geometry.yaml --format html");
+    cr_assert_not(g_regex_match_simple("\\b(nan|inf)\\b", page, 0, 0));
+}

@@ -2,9 +2,14 @@
 #include "tests/cli/program.h"
 
 /* The sanitizers' shadow memory does not fit under a cap on address space. */
-#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+#ifndef __has_feature
+#define __has_feature(name) 0
+#endif
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__) || __has_feature(address_sanitizer) || \
+    __has_feature(thread_sanitizer)
 #define CAPS "ulimit -t 20"
 #else
+#define MEMORY_IS_CAPPED
 #define CAPS "ulimit -t 1 -v 300000"
 #endif
 
@@ -115,7 +120,7 @@ Test(limits, of_configs_and_sweeps)
     assert_refused(CAPS "; gpumem delta --sample 100001", "limit of 100000");
 }
 
-#if !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)
+#ifdef MEMORY_IS_CAPPED
 Test(limits, of_the_machines_memory)
 {
     assert_over("traces/blur.yaml --set caches.l2.size=1GiB --set caches.l3.size=1GiB -o out",

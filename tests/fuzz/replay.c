@@ -1,5 +1,7 @@
-/* Whatever small trace the reader accepts, every model replays. */
-#include "sim/engine/replay.h"
+/* Whatever small trace the reader accepts, every model replays, and the analyses take. */
+#include "sim/analysis/advice.h"
+#include "sim/analysis/delta/census.h"
+#include "sim/trace/hazards.h"
 #include "sim/trace/io.h"
 #include "tests/fuzz/fuzz.h"
 
@@ -30,14 +32,21 @@ static bool is_small(const struct gm_trace *trace)
     return work < 5e5;
 }
 
-static void replay(const struct gm_trace *trace, const char *preset, uint32_t model)
+static void replay(const struct gm_trace *trace, const char *preset, uint32_t model, bool advises)
 {
     struct gm_config config;
     struct gm_result *result;
     g_assert_true(gm_config_load(&config, preset, NULL));
     config.pipeline.model = model;
-    if (gm_replay(trace, &config, 1, NULL, &result, NULL))
-        gm_result_free(result);
+    if (!gm_replay(trace, &config, 1, NULL, &result, NULL))
+        return;
+    gm_result_free(result);
+    g_array_unref(gm_find_hazards(trace));
+    gm_take_census(trace, NULL);
+    struct gm_advice *advice =
+        advises ? gm_advise(trace, &config, &(struct gm_advice_options){0}, NULL) : NULL;
+    if (advice)
+        gm_advice_free(advice);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size_bytes)
@@ -45,7 +54,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size_bytes)
     static const char *const presets[] = {"ideal", "mobile", "adreno-650", "desktop"};
     struct gm_trace *trace = gm_trace_parse("in.yaml", (const char *)data, size_bytes, NULL);
     if (trace && is_small(trace))
-        replay(trace, presets[size_bytes % G_N_ELEMENTS(presets)], size_bytes % 3);
+        replay(trace, presets[size_bytes % G_N_ELEMENTS(presets)], size_bytes % 3, size_bytes % 37 == 0);
     gm_trace_free(trace);
     return 0;
 }

@@ -4,6 +4,7 @@
 
 #include <gsl/gsl_multifit.h>
 #include <gsl/gsl_qrng.h>
+#include <gsl/gsl_statistics_double.h>
 
 #define COUNT(name) (1U << GM_CENSUS_##name)
 // clang-format off
@@ -28,59 +29,55 @@ const struct gm_fit_term gm_fit_terms[GM_FORMULA_SIDES][GM_FIT_TERMS] = {
 
 /* Where the Δ formula is told H, this one is told the compression ratio of each target, as `run` reports it.
  */
-static bool count_compressed(const struct gm_config *config, const struct gm_trace *trace,
-                             struct gm_census *census, GError **error)
+static void count_terms(const struct gm_result *result, enum gm_side side, double *terms)
 {
-    struct gm_result *result = NULL;
-    if (config->compression.engine &&
-        !gm_replay(trace, config, 1, &(struct gm_replay_options){.skip_timing = true}, &result, error))
-        return false;
-    if (!result)
-        return true;
+    const struct gm_trace *trace = result->trace;
     g_autofree double *ratios = g_new(double, trace->resource_count);
     for (uint32_t i = 0; i < trace->resource_count; i++)
         ratios[i] = result->resources[i].ratio;
-    gm_result_free(result);
-    *census = gm_take_census(trace, ratios);
-    return true;
+    struct gm_census census = gm_take_census(trace, ratios);
+    for (size_t term = 0; term < GM_FIT_TERMS; term++)
+        for (uint32_t count = 0; count < GM_CENSUS_COUNT; count++)
+            terms[term] += (gm_fit_terms[side][term].counts >> count & 1) * census.counts[count];
 }
 
 static bool measure(const struct gm_config *config, const struct gm_trace *trace, struct gm_fit_point *point,
                     GError **error)
 {
     struct gm_subject subject;
-    struct gm_trial trial;
+    struct gm_bill formula;
+    struct gm_config configs[GM_FORMULA_SIDES] = {*config, *config};
+    struct gm_result *results[GM_FORMULA_SIDES];
+    configs[GM_IMR].pipeline.model = GM_IMR;
+    configs[GM_TBR].pipeline.model = GM_TBR;
     if (!gm_subject_of_trace(&subject, trace, config, error) ||
-        !gm_try(&subject, 1, GM_FORMULA_SIDES, &trial, error))
-        return false;
-    struct gm_census census = subject.census;
-    if (!count_compressed(config, trace, &census, error))
+        !gm_evaluate_formula(&subject, &formula, error) ||
+        !gm_replay(trace, configs, GM_FORMULA_SIDES, &(struct gm_replay_options){.skip_timing = true},
+                   results, error))
         return false;
     for (enum gm_side side = GM_IMR; side <= GM_TBR; side++) {
-        point->simulated_bytes[side] = trial.counted_bytes[side];
-        point->estimated_bytes[GM_BY_DELTA][side] = gm_total_bytes(&trial.formula, side);
-        for (size_t term = 0; term < GM_FIT_TERMS; term++)
-            for (uint32_t count = 0; count < GM_CENSUS_COUNT; count++)
-                point->terms[side][term] +=
-                    (gm_fit_terms[side][term].counts >> count & 1) * census.counts[count];
+        point->simulated_bytes[side] = results[side]->stats[GM_STAT_TOTAL_BYTES];
+        point->estimated_bytes[GM_BY_DELTA][side] = gm_total_bytes(&formula, side);
+        count_terms(results[side], side, point->terms[side]);
+        gm_result_free(results[side]);
     }
     return true;
 }
 
-static bool measure_generated(const struct gm_config *config, gsl_qrng *sobol, struct gm_fit_point *point,
+static bool measure_generated(const struct gm_subject *scene, gsl_qrng *sobol, struct gm_fit_point *point,
                               GError **error)
 {
     double shares[GM_FRAME_DIMENSIONS];
     gsl_qrng_get(sobol, shares);
-    g_autofree char *text = gm_generated_frame(shares);
+    g_autofree char *text = gm_generated_frame(scene, shares);
     struct gm_trace *trace = gm_trace_parse("a generated frame", text, strlen(text), error);
-    bool measured = trace && measure(config, trace, point, error);
+    bool measured = trace && measure(&scene->config, trace, point, error);
     gm_trace_free(trace);
     return measured;
 }
 
 /* Least squares of the relative error, so that small frames count as much as large ones. */
-static void fit_side(struct gm_fit *fit, enum gm_side side)
+static void solve(struct gm_fit *fit, enum gm_side side, const bool *dropped)
 {
     size_t count = fit->fitted_count;
     gsl_matrix *terms = gsl_matrix_alloc(count, GM_FIT_TERMS),
@@ -90,7 +87,8 @@ static void fit_side(struct gm_fit *fit, enum gm_side side)
     for (size_t i = 0; i < count; i++)
         for (size_t term = 0; term < GM_FIT_TERMS; term++)
             gsl_matrix_set(terms, i, term,
-                           fit->points[i].terms[side][term] / MAX(fit->points[i].simulated_bytes[side], 1));
+                           !dropped[term] * fit->points[i].terms[side][term] /
+                               MAX(fit->points[i].simulated_bytes[side], 1));
     gsl_multifit_linear_workspace *workspace = gsl_multifit_linear_alloc(count, GM_FIT_TERMS);
     gsl_vector_view coefficients = gsl_vector_view_array(fit->coefficients[side], GM_FIT_TERMS);
     double squares;
@@ -99,6 +97,21 @@ static void fit_side(struct gm_fit *fit, enum gm_side side)
     gsl_vector_free(ones);
     gsl_matrix_free(covariance);
     gsl_matrix_free(terms);
+}
+
+/* No traffic is negative: the term with the most negative coefficient is dropped until none is left. */
+static void fit_side(struct gm_fit *fit, enum gm_side side)
+{
+    bool dropped[GM_FIT_TERMS] = {0};
+    double *coefficients = fit->coefficients[side];
+    for (size_t least = 0;; dropped[least] = true) {
+        solve(fit, side, dropped);
+        for (size_t term = 0; term < GM_FIT_TERMS; term++)
+            coefficients[term] = dropped[term] ? 0 : coefficients[term];
+        least = gsl_stats_min_index(coefficients, 1, GM_FIT_TERMS);
+        if (!(coefficients[least] < 0))
+            return;
+    }
 }
 
 static struct gm_fit_score score(const struct gm_fit *fit, struct gm_fit_point *points, uint32_t count)
@@ -125,7 +138,7 @@ static struct gm_fit_score score(const struct gm_fit *fit, struct gm_fit_point *
     return score;
 }
 
-bool gm_run_fit(const struct gm_config *config, uint32_t count, const GPtrArray *traces, struct gm_fit *fit,
+bool gm_run_fit(const struct gm_subject *scene, uint32_t count, const GPtrArray *traces, struct gm_fit *fit,
                 void (*progress)(double share_done), GError **error)
 {
     uint32_t generated_count = count + count / 2, total_count = generated_count + traces->len;
@@ -135,8 +148,8 @@ bool gm_run_fit(const struct gm_config *config, uint32_t count, const GPtrArray 
     for (uint32_t i = 0; measured && i < total_count; i++) {
         const struct gm_trace *trace = i < generated_count ? NULL : traces->pdata[i - generated_count];
         fit->points[i].name = trace ? trace->path : NULL;
-        measured = trace ? measure(config, trace, &fit->points[i], error)
-                         : measure_generated(config, sobol, &fit->points[i], error);
+        measured = trace ? measure(&scene->config, trace, &fit->points[i], error)
+                         : measure_generated(scene, sobol, &fit->points[i], error);
         progress((i + 1.0) / total_count);
     }
     gsl_qrng_free(sobol);

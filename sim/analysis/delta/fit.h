@@ -42,12 +42,13 @@ struct gm_fit {
     struct gm_fit_point *points; /* the caller frees them */
 };
 
-/* Fits to `count` generated frames, and holds out the next count / 2 and all of `traces`. */
-bool gm_run_fit(const struct gm_config *config, uint32_t count, const GPtrArray *traces, struct gm_fit *fit,
+/* Fits to `count` frames generated around the size of `scene`, on its device, and holds out the next count /
+ * 2 and all of `traces`. */
+bool gm_run_fit(const struct gm_subject *scene, uint32_t count, const GPtrArray *traces, struct gm_fit *fit,
                 void (*progress)(double share_done), GError **error);
 
 /* A generated frame, as the text of a trace, from a point of the unit cube. The caller frees it. */
-enum { GM_FRAME_DIMENSIONS = 15 };
-char *gm_generated_frame(const double shares[GM_FRAME_DIMENSIONS]);
+enum { GM_FRAME_DIMENSIONS = 17 };
+char *gm_generated_frame(const struct gm_subject *scene, const double shares[GM_FRAME_DIMENSIONS]);
 
 #endif

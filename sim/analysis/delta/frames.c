@@ -1,5 +1,6 @@
 /* The frames that the better formula is fitted to. Each has an optional shadow pass, a scene pass with
- * textures and blended layers, and a chain of full-screen passes. */
+ * textures and blended layers, and a chain of full-screen passes. What is stored and what is sampled vary
+ * apart, so that the fit can tell their costs apart. */
 #include "sim/analysis/delta/fit.h"
 
 #include <math.h>
@@ -19,6 +20,8 @@ enum dimension {
     RATIO,
     PLAIN_SHADOW,
     OVERLAY,
+    STORED_DEPTH,
+    POST_INPUTS,
     OUTPUT
 };
 G_STATIC_ASSERT(OUTPUT + 1 == GM_FRAME_DIMENSIONS);
@@ -26,9 +29,10 @@ G_STATIC_ASSERT(OUTPUT + 1 == GM_FRAME_DIMENSIONS);
 /* Shares are in percent, so that the text is the same in every locale. */
 struct frame {
     uint32_t width_px, height_px, triangles, culled_percent, overdraw_percent, blended_percent;
-    uint32_t post_passes, textures, targets, shadow_px, samples, output_bytes;
+    uint32_t post_passes, textures, targets, post_inputs, shadow_px, samples, output_bytes;
     uint32_t ratio_percent, overlay_percent;
     bool plain_shadow; /* it is not compressed */
+    bool stores_depth;
     const char *format;
 };
 
@@ -37,25 +41,30 @@ static uint32_t whole(double min, double max, double share)
     return (uint32_t)gm_whole_point((struct gm_range){min, max}, share);
 }
 
-static struct frame choose_frame(const double *shares)
+static struct frame choose_frame(const struct gm_subject *scene, const double *shares)
 {
-    uint32_t height_px = (uint32_t)gm_logarithmic_point((struct gm_range){480, 1440}, shares[PIXELS]);
+    /* Geometry and shadow maps grow with the screen, and are given here for 1080p. */
+    double scale = sqrt(scene->variables[GM_R] / (1920 * 1080));
+    double percent = gm_logarithmic_point((struct gm_range){45, 135}, shares[PIXELS]);
     return (struct frame){
-        .width_px = height_px * 16 / 9,
-        .height_px = height_px,
-        .triangles = (uint32_t)gm_logarithmic_point((struct gm_range){5e3, 1e6}, shares[TRIANGLES]),
+        .width_px = (uint32_t)ceil(scene->width_px * percent / 100),
+        .height_px = (uint32_t)ceil(scene->height_px * percent / 100),
+        .triangles = (uint32_t)ceil(scale * scale *
+                                    gm_logarithmic_point((struct gm_range){2e3, 5e5}, shares[TRIANGLES])),
         .culled_percent = whole(20, 90, shares[CULLED]),
         .overdraw_percent = whole(100, 400, shares[OVERDRAW]),
         .blended_percent = whole(0, 100, shares[BLENDED]),
         .post_passes = whole(0, 6, shares[POST_PASSES]),
         .textures = whole(0, 3, shares[TEXTURES]),
         .targets = whole(1, 3, shares[TARGETS]),
-        .shadow_px = 1024 * whole(0, 2, shares[SHADOW]),
+        .shadow_px = (uint32_t)(1024 * scale) * whole(0, 2, shares[SHADOW]),
         .samples = shares[SAMPLES] < 0.8 ? 1 : 4,
         .output_bytes = 4 * whole(6, 20, shares[OUTPUT]),
         .ratio_percent = (uint32_t)gm_logarithmic_point((struct gm_range){130, 800}, shares[RATIO]),
         .overlay_percent = whole(5, 100, shares[OVERLAY]),
         .plain_shadow = shares[PLAIN_SHADOW] < 0.5,
+        .stores_depth = shares[STORED_DEPTH] < 0.5,
+        .post_inputs = whole(0, 2, shares[POST_INPUTS]),
         .format = shares[HALF_FLOAT] < 0.5 ? "rgba8" : "rgba16f",
     };
 }
@@ -94,8 +103,8 @@ static void append_scene(GString *text, const struct frame *frame)
                                "- {pass: shadow, depth: {resource: shadow, load: clear}, "
                                "draws: {%s, coverage: 0.5, output_bytes: 16, seed: 1}}\n",
                                mesh);
-    g_string_append(text,
-                    "- {pass: scene, depth: {resource: depth, load: clear, store: dont_care}, color: [");
+    g_string_append_printf(text, "- {pass: scene, depth: {resource: depth, load: clear, store: %s}, color: [",
+                           frame->stores_depth ? "store" : "dont_care");
     for (uint32_t i = 0; i < frame->targets; i++)
         g_string_append_printf(
             text,
@@ -125,18 +134,18 @@ static uint32_t append_post_passes(GString *text, const struct frame *frame)
                                target, blends ? "load" : "dont_care", frame->width_px,
                                frame->height_px * (blends ? frame->overlay_percent : 100) / 100,
                                blends ? "true" : "false");
-        if (target == 1)
+        if (frame->post_inputs > 0 && target > 1)
+            g_string_append_printf(text, "post%u, ", target - 1);
+        if (frame->post_inputs > (target > 1))
             append_names(text, "target", frame->targets);
-        else
-            g_string_append_printf(text, "post%u", target - 1);
         g_string_append(text, "]}}\n");
     }
     return target;
 }
 
-char *gm_generated_frame(const double shares[GM_FRAME_DIMENSIONS])
+char *gm_generated_frame(const struct gm_subject *scene, const double shares[GM_FRAME_DIMENSIONS])
 {
-    struct frame frame = choose_frame(shares);
+    struct frame frame = choose_frame(scene, shares);
     g_autoptr(GString) commands = g_string_new("\n");
     append_scene(commands, &frame);
     uint32_t last = append_post_passes(commands, &frame);

@@ -126,6 +126,14 @@ bool gm_try(const struct gm_subject *subjects, size_t count, uint32_t sides, str
     return true;
 }
 
+bool gm_evaluate_formula(const struct gm_subject *subject, struct gm_bill *formula, GError **error)
+{
+    struct gm_trial trial = {.formula = gm_formula(subject->variables)};
+    bool evaluated = !isnan(subject->variables[GM_H]) || gm_try(subject, 1, 0, &trial, error);
+    *formula = trial.formula;
+    return evaluated;
+}
+
 double gm_formula_error(const struct gm_trial *trial, enum gm_side side)
 {
     double formula_bytes = gm_total_bytes(&trial->formula, side), counted_bytes = trial->counted_bytes[side];

@@ -39,6 +39,9 @@ struct gm_trial {
 bool gm_try(const struct gm_subject *subjects, size_t count, uint32_t sides, struct gm_trial *trials,
             GError **error);
 
+/* The formula alone, with a replay only if H has to be measured. */
+bool gm_evaluate_formula(const struct gm_subject *subject, struct gm_bill *formula, GError **error);
+
 /* (formula - counted) / counted. */
 double gm_formula_error(const struct gm_trial *trial, enum gm_side side);
 
