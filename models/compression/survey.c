@@ -1,5 +1,6 @@
 #include "models/compression/survey.h"
 
+#include "sim/trace/attachments.h"
 #include "sim/trace/uses.h"
 
 #include <string.h>
@@ -82,23 +83,18 @@ static uint32_t declared_breakers(const struct gm_resource *resource)
            (resource->usage & GM_USAGE_MUTABLE_FORMAT ? GM_BREAKS(MUTABLE_FORMAT) : 0);
 }
 
-static uint32_t heap_of(const struct gm_trace *trace, uint32_t resource)
-{
-    return trace->resources[resource].alias == GM_NONE ? resource : trace->resources[resource].alias;
-}
-
 /* All members of a heap share its fate: the first loop settles it, and the second hands it out. */
 static void see_aliases(const struct gm_trace *trace, struct gm_survey *surveys)
 {
     const uint32_t both = GM_BREAKS(ALIASED) | GM_BREAKS(ALIASED_FORMATS);
     for (uint32_t i = 0; i < trace->resource_count; i++) {
-        uint32_t heap = heap_of(trace, i);
+        uint32_t heap = gm_alias_root(trace, i);
         bool alike = stored_alike(trace->resources[i].format, trace->resources[heap].format);
         if (heap != i)
             surveys[heap].breakers |= alike ? GM_BREAKS(ALIASED) : both;
     }
     for (uint32_t i = 0; i < trace->resource_count; i++)
-        surveys[i].breakers |= surveys[heap_of(trace, i)].breakers & both;
+        surveys[i].breakers |= surveys[gm_alias_root(trace, i)].breakers & both;
 }
 
 struct gm_survey *gm_survey_trace(const struct gm_trace *trace)

@@ -1,5 +1,6 @@
 #include "models/memory/layout.h"
 
+#include "sim/trace/attachments.h"
 #include "sim/trace/uses.h"
 
 /* Surfaces start on pages, so that no cache line or DRAM burst serves two. */
@@ -77,13 +78,6 @@ static uint64_t take(struct gm_layout *layout, uint64_t size_bytes)
     return address;
 }
 
-static uint32_t heap_of(const struct gm_trace *trace, uint32_t resource)
-{
-    while (trace->resources[resource].alias != GM_NONE)
-        resource = trace->resources[resource].alias;
-    return resource;
-}
-
 static void move_surface(const struct gm_trace *trace, struct gm_surface *surface, uint64_t address)
 {
     surface->address = address;
@@ -145,14 +139,14 @@ static void place_surfaces(struct gm_layout *layout)
     g_autofree struct placement *order = order_resources(layout);
     g_autofree struct heap *heaps = g_new0(struct heap, trace->resource_count);
     for (uint32_t i = 0; i < trace->resource_count; i++) {
-        struct heap *heap = &heaps[heap_of(trace, order[i].resource)];
+        struct heap *heap = &heaps[gm_alias_root(trace, order[i].resource)];
         if (!heap->size_bytes)
             *heap = (struct heap){order[i].size_bytes, take(layout, order[i].size_bytes)};
     }
     for (uint32_t i = 0; i < 2 * trace->resource_count; i++) {
         struct gm_surface *surface = &layout->surfaces[2 * order[i / 2].resource + i % 2];
         uint64_t offset_bytes = surface->plane ? surface[-1].size_bytes : 0;
-        move_surface(trace, surface, heaps[heap_of(trace, surface->resource)].address + offset_bytes);
+        move_surface(trace, surface, heaps[gm_alias_root(trace, surface->resource)].address + offset_bytes);
         surface->metadata_address = take(layout, surface->metadata_bytes);
     }
 }

@@ -37,6 +37,19 @@ static bool check_requests(GError **error)
     return true;
 }
 
+/* --resolution keeps mip counts, which a replay takes and a file does not. */
+static bool check_writable(const struct gm_trace *trace, GError **error)
+{
+    for (const struct gm_resource *image = trace->resources;
+         image != trace->resources + trace->resource_count; image++)
+        if (image->mips > g_bit_storage(MAX(MAX(image->width_px, image->height_px), image->layers)))
+            return gm_fail(
+                error, image->where,
+                "--apply cannot write the trace at this resolution: '%s' would be %ux%u, with %u mips",
+                image->name, image->width_px, image->height_px, image->mips);
+    return gm_cli_may_write(apply_path, error);
+}
+
 static void warn_of_idle_requests(const struct gm_advice *advice)
 {
     for (char **request = requests; request && *request; request++) {
@@ -70,7 +83,7 @@ static enum gm_exit advise(struct gm_cli *cli, GError **error)
     int api = api_name ? gm_cli_choose("--api", api_name, gm_api_names, error) : GM_API_COUNT;
     const struct gm_trace *trace =
         api >= 0 && check_requests(error) ? gm_cli_read_trace(cli, cli->operands[0], error) : NULL;
-    if (!trace || (apply_path && !gm_cli_may_write(apply_path, error)))
+    if (!trace || (apply_path && !check_writable(trace, error)))
         return GM_EXIT_BAD_INPUT;
     gm_cli_warn_unused(cli->set, cli->configs, 1);
     gm_cli_warn_hazards(trace);

@@ -21,7 +21,8 @@ static enum gm_exit check(struct gm_cli *cli, GError **error)
         g_autoptr(GmTable) table = gm_check_table(trace, hazards, false);
         if (!gm_cli_print_table(cli, table, error))
             return GM_EXIT_BAD_INPUT;
-        gm_cli_warn_hazards(trace);
+        for (guint i = 0; i < hazards->len; i++)
+            gm_cli_warn("%s", gm_hazard_line(trace, hazards, i));
     } else if (cli->format == GM_REPORT_JSON) {
         gm_json_print(cli->out, gm_check_json(trace, hazards));
     } else {

@@ -309,7 +309,7 @@ static enum gm_exit delta(struct gm_cli *cli, GError **error)
 const struct gm_cli_command gm_delta_command = {
     .name = "delta",
     .operands = "[TRACE]",
-    .summary = "the Δ formula for IMR against TBR, beside simulated numbers",
+    .summary = "The Δ formula for IMR against TBR, beside simulated numbers",
     .description =
         "With a trace, measures the formula's parameters and accounts for its error, by default on mobile. "
         "Without one, generates a scene that meets the formula's assumptions.",

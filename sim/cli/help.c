@@ -8,7 +8,7 @@ void gm_cli_print_overview(const struct gm_cli_command *const *commands, FILE *o
     fputs(
         "Usage: gpumem COMMAND [OPTION...]\n\n"
         "Simulates the DRAM traffic and stall time of a GPU frame on immediate-mode (imr), tile-based (tbr)\n"
-        "and direct cache rendering (dcr) architectures.\n\nCommands:\n",
+        "and dynamic cache rendering (dcr) architectures.\n\nCommands:\n",
         out);
     for (; *commands; commands++)
         fprintf(out, "  %-8s %s\n", (*commands)->name, (*commands)->summary);

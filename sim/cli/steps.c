@@ -1,6 +1,6 @@
 /* Steps that several commands take. */
 #include "sim/cli/cli.h"
-#include "sim/trace/hazards.h"
+#include "sim/report/check.h"
 #include "sim/trace/io.h"
 #include "sim/trace/resolution.h"
 
@@ -32,10 +32,8 @@ struct gm_trace *gm_cli_read_trace(const struct gm_cli *cli, const char *path, G
 void gm_cli_warn_hazards(const struct gm_trace *trace)
 {
     g_autoptr(GArray) hazards = gm_find_hazards(trace);
-    for (guint i = 0; i < MIN(hazards->len, HAZARDS_SHOWN); i++) {
-        const struct gm_hazard *hazard = &g_array_index(hazards, struct gm_hazard, i);
-        gm_cli_warn("%s:%u: hazard: %s", trace->path, hazard->where.line, hazard->message);
-    }
+    for (guint i = 0; i < MIN(hazards->len, HAZARDS_SHOWN); i++)
+        gm_cli_warn("%s", gm_hazard_line(trace, hazards, i));
     if (hazards->len > HAZARDS_SHOWN)
         gm_cli_warn("%u more hazards; gpumem check lists them all", hazards->len - HAZARDS_SHOWN);
 }

@@ -2,6 +2,7 @@
  * good unless the target pool frees it: that takes a run of idle frames, and a next use that writes. */
 #include "sim/engine/footprint.h"
 
+#include "sim/trace/attachments.h"
 #include "sim/trace/box.h"
 #include "sim/trace/uses.h"
 
@@ -71,12 +72,6 @@ struct pool {
     double *freed_change_bytes; /* as each entry starts */
 };
 
-static struct heap *heap_of(const struct gm_trace *trace, struct heap *heaps, uint32_t resource)
-{
-    uint32_t alias = trace->resources[resource].alias;
-    return &heaps[alias == GM_NONE ? resource : alias];
-}
-
 static uint32_t first_entry_after_idling(const struct pool *pool, uint32_t idle_from)
 {
     uint32_t low = idle_from, high = pool->entry;
@@ -93,7 +88,7 @@ static uint32_t first_entry_after_idling(const struct pool *pool, uint32_t idle_
 static void use_heap(void *context, struct gm_use use)
 {
     struct pool *pool = context;
-    struct heap *heap = heap_of(pool->trace, pool->heaps, use.resource);
+    struct heap *heap = &pool->heaps[gm_alias_root(pool->trace, use.resource)];
     bool ends_idling = pool->entry >= pool->trace->frame_count && heap->idle_from < pool->entry;
     if (ends_idling && !heap->pinned && gm_role_writes(use.role)) {
         pool->freed_change_bytes[first_entry_after_idling(pool, heap->idle_from)] += heap->size_bytes;
@@ -131,7 +126,7 @@ static double peak_bytes(const struct gm_config *config, const struct gm_layout 
     const struct gm_trace *trace = layout->trace;
     g_autofree struct heap *heaps = g_new0(struct heap, trace->resource_count);
     for (uint32_t i = 0; i < trace->resource_count; i++) {
-        struct heap *heap = heap_of(trace, heaps, i);
+        struct heap *heap = &heaps[gm_alias_root(trace, i)];
         heap->size_bytes = fmax(heap->size_bytes, resource_bytes(&config->pipeline, layout, i));
         heap->pinned |= trace->resources[i].keep || !trace->resources[i].format;
     }

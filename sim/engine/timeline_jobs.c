@@ -1,5 +1,6 @@
 #include "sim/engine/timeline_jobs.h"
 
+#include "sim/trace/attachments.h"
 #include "sim/trace/uses.h"
 
 struct last_uses {
@@ -30,9 +31,7 @@ void gm_hazards_free(struct gm_hazards *hazards)
 /* Resources that share memory share their hazards. */
 static struct last_uses *last_uses_of(const struct gm_hazards *hazards, uint32_t resource)
 {
-    while (hazards->trace->resources[resource].alias != GM_NONE)
-        resource = hazards->trace->resources[resource].alias;
-    return &hazards->resources[resource];
+    return &hazards->resources[gm_alias_root(hazards->trace, resource)];
 }
 
 static void find_hazard(void *context, struct gm_use use)

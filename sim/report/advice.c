@@ -213,10 +213,15 @@ static char *verdict(const struct gm_advice *advice)
     double share = gm_share(saved(advice, GM_STAT_TOTAL_BYTES), before_bytes);
     GString *text = g_string_new(NULL);
     if (applied) {
-        g_string_printf(text, "Applying %u %s%s takes traffic from %s to %s a frame (%s %s)", applied,
-                        applied == lossless ? "lossless " : "", applied > 1 ? "fixes" : "fix",
-                        GM_BYTES(before_bytes), GM_BYTES(advice->after->stats[GM_STAT_TOTAL_BYTES]),
-                        GM_SHARE(fabs(share)), share < 0 ? "more" : "less");
+        g_string_printf(text, "Applying %u %s%s ", applied, applied == lossless ? "lossless " : "",
+                        applied > 1 ? "fixes" : "fix");
+        if (fabs(share) > 0)
+            g_string_append_printf(text, "takes traffic from %s to %s a frame (%s %s)",
+                                   GM_BYTES(before_bytes),
+                                   GM_BYTES(advice->after->stats[GM_STAT_TOTAL_BYTES]), GM_SHARE(fabs(share)),
+                                   share < 0 ? "more" : "less");
+        else
+            g_string_append_printf(text, "leaves traffic at %s a frame", GM_BYTES(before_bytes));
         const char *rest = saving_words(&(struct gm_saving){
             .ns = saved(advice, GM_STAT_FRAME_NS), .memory_bytes = saved(advice, GM_STAT_FOOTPRINT_BYTES)});
         if (rest)
@@ -233,6 +238,9 @@ static char *verdict(const struct gm_advice *advice)
     if (advice->hazards->len)
         g_string_append(text,
                         " The frame has hazards, and the commands in them get no advice: see gpumem check.");
+    if (advice->before->trace->note_count)
+        g_string_append(text, " The import could not represent everything, and the proofs see only what it "
+                              "did: gpumem check lists its notes.");
     return g_string_free(text, false);
 }
 

@@ -1,5 +1,6 @@
 #include "sim/report/check.h"
 
+#include "sim/analysis/words.h"
 #include "sim/report/json.h"
 
 #define BRIEF_NAMES 3U
@@ -177,6 +178,12 @@ json_t *gm_check_json(const struct gm_trace *trace, const GArray *hazards)
                      gm_hazards_json(trace, hazards));
 }
 
+const char *gm_hazard_line(const struct gm_trace *trace, const GArray *hazards, guint index)
+{
+    const struct gm_hazard *hazard = &g_array_index(hazards, struct gm_hazard, index);
+    return gm_words("%s:%u: hazard: %s", trace->path, hazard->where.line, hazard->message);
+}
+
 void gm_check_print(const struct gm_trace *trace, const GArray *hazards, bool all, FILE *out)
 {
     g_autoptr(GmTable) table = gm_check_table(trace, hazards, !all);
@@ -187,10 +194,8 @@ void gm_check_print(const struct gm_trace *trace, const GArray *hazards, bool al
     fputc('\n', out);
     for (uint32_t i = 0; i < trace->note_count; i++)
         gm_print_line(out, "note from the import: %s", trace->notes[i]);
-    for (guint i = 0; i < hazards->len; i++) {
-        const struct gm_hazard *hazard = &g_array_index(hazards, struct gm_hazard, i);
-        gm_print_line(out, "%s:%u: hazard: %s", trace->path, hazard->where.line, hazard->message);
-    }
+    for (guint i = 0; i < hazards->len; i++)
+        gm_print_line(out, "%s", gm_hazard_line(trace, hazards, i));
     if (hazards->len)
         gm_print_line(out, "%u hazard%s.", hazards->len, hazards->len > 1 ? "s" : "");
     else

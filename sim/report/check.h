@@ -12,4 +12,7 @@ json_t *gm_hazards_json(const struct gm_trace *trace, const GArray *hazards);
 json_t *gm_check_json(const struct gm_trace *trace, const GArray *hazards);
 void gm_check_print(const struct gm_trace *trace, const GArray *hazards, bool all, FILE *out);
 
+/* "FILE:LINE: hazard: cause". It lasts as long as the process. */
+const char *gm_hazard_line(const struct gm_trace *trace, const GArray *hazards, guint index);
+
 #endif

@@ -36,9 +36,8 @@ static void narrow(struct gm_box *box, enum gm_box_axis axis, int64_t start, int
 struct gm_box gm_box_of_view(const struct gm_resource *resource, struct gm_view view, struct gm_rect rect)
 {
     struct gm_box box = gm_box_whole(resource);
-    uint32_t layers = resource->volume ? gm_mip_extent_px(resource->layers, view.mip) : resource->layers;
     narrow(&box, GM_AXIS_MIP, view.mip, 1, resource->mips);
-    narrow(&box, GM_AXIS_LAYER, view.layer, view.layer_count, layers);
+    narrow(&box, GM_AXIS_LAYER, view.layer, view.layer_count, gm_mip_layers(resource, view.mip));
     narrow(&box, GM_AXIS_Y, rect.y_px, rect.height_px, gm_mip_extent_px(resource->height_px, view.mip));
     narrow(&box, GM_AXIS_X, rect.x_px, rect.width_px, gm_mip_extent_px(resource->width_px, view.mip));
     return box;

@@ -34,17 +34,22 @@ static struct scale scale_of(const struct resizing *resizing, uint32_t resource,
                               gm_mip_extent_px(old->height_px, mip)};
 }
 
-static int32_t scaled_edge_px(double edge_px, double factor)
+/* Edges are scaled, and not sizes, so that ranges that met still meet. One that had a pixel keeps one. */
+static void scale_range(int32_t *start_px, int32_t *size_px, double factor)
 {
-    return (int32_t)CLAMP(round(edge_px * factor), INT32_MIN / 2, INT32_MAX / 2);
+    double start = *start_px * factor, end = ((double)*start_px + *size_px) * factor;
+    if (*size_px > 0 && round(start) == round(end)) {
+        start = floor((start + end) / 2);
+        end = start + 1;
+    }
+    *start_px = (int32_t)CLAMP(round(start), INT32_MIN / 2, INT32_MAX / 2);
+    *size_px = (int32_t)CLAMP(round(end), INT32_MIN / 2, INT32_MAX / 2) - *start_px;
 }
 
-/* Edges are scaled, and not sizes, so that rectangles that met still meet. */
 static void scale_rect(struct gm_rect *rect, struct scale scale)
 {
-    int32_t left = scaled_edge_px(rect->x_px, scale.x), top = scaled_edge_px(rect->y_px, scale.y);
-    *rect = (struct gm_rect){left, top, scaled_edge_px((double)rect->x_px + rect->width_px, scale.x) - left,
-                             scaled_edge_px((double)rect->y_px + rect->height_px, scale.y) - top};
+    scale_range(&rect->x_px, &rect->width_px, scale.x);
+    scale_range(&rect->y_px, &rect->height_px, scale.y);
 }
 
 struct grid {
@@ -96,7 +101,7 @@ static void scale_contents(struct resizing *resizing, const struct gm_contents *
     *contents = new;
 }
 
-/* True if any of them writes a target that chosen the factor. */
+/* True if any of them writes a chosen image. */
 static bool scale_writes(struct resizing *resizing, struct gm_bindings *writes)
 {
     bool any = false;

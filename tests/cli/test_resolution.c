@@ -36,6 +36,29 @@ Test(resolution, scales_only_what_follows_the_screen)
     cr_assert_eq(trace->commands[1].transfer.to.rect.width_px, 240);
 }
 
+Test(resolution, one_pixel_stays_one_pixel_inside_its_image)
+{
+    struct gm_trace *trace = parse_trace(
+        "{gpumem_trace: 1, resources: {a: {format: rgba8, size: [1920, 1080]}}, frames: [{commands: ["
+        "{readback: {resource: a, rect: [1919, 7, 1, 1]}}, {present: a}]}]}");
+    cr_assert(gm_trace_set_resolution(trace, 320, 180, NULL));
+    cr_assert_arr_eq(&trace->commands[0].readback.from.rect, (&(struct gm_rect){319, 1, 1, 1}),
+                     sizeof(struct gm_rect));
+}
+
+Test(resolution, a_capture_passes_samples_in_proportion_to_its_pixels)
+{
+    const char *command = "gpumem run traces/godot-gl.yaml -c ideal --resolution %s --columns "
+                          "work.samples_passed --format json";
+    double shadow_and_screen = number_at(shell_json(command, "192x108"), "work.samples_passed");
+    double shadow_and_4_screens = number_at(shell_json(command, "384x216"), "work.samples_passed");
+    double shadow_and_9_screens = number_at(shell_json(command, "576x324"), "work.samples_passed");
+    assert_near((shadow_and_9_screens - shadow_and_screen) / 8,
+                (shadow_and_4_screens - shadow_and_screen) / 3, 0.01);
+    assert_refused("gpumem advise traces/godot-gl.yaml --resolution 192x108 --apply small.yaml",
+                   "with 10 mips");
+}
+
 Test(resolution, needs_a_screen_within_the_limits)
 {
     assert_refused("gpumem run traces/msaa-inline.yaml --resolution 32768x32768", "the limits are");
