@@ -160,6 +160,11 @@ static bool print_rows(const struct gm_cli *cli, struct gm_table *rows, GError *
     return gm_cli_print_table(cli, table, error);
 }
 
+static void show_progress(double share_done)
+{
+    gm_cli_progress("Simulating", share_done);
+}
+
 static bool try_one(const struct gm_cli *cli, GError **error)
 {
     uint32_t variable = GM_VARIABLE_COUNT;
@@ -179,7 +184,7 @@ static bool try_one(const struct gm_cli *cli, GError **error)
                                      crossover_name ? &crossover : NULL, map};
     if ((report.gap && !gm_explain_gap(&subject, &trial, &gap, error)) ||
         (report.crossover && !gm_find_crossover(&subject, &trial, variable, &crossover, error)) ||
-        (map && !gm_map_winners(&subject, &trial, map, error)))
+        (map && !gm_map_winners(&subject, &trial, map, show_progress, error)))
         return false;
     if (wants_rows(cli))
         return print_rows(cli, gm_delta_row(&report), error);
@@ -207,11 +212,6 @@ static bool parse_range(const struct gm_subject *scene, const char *text, struct
         !parse_variable(variable, parts[2], &range->max, error))
         return false;
     return range->min <= range->max || gm_fail(error, GM_NOWHERE, "'%s' ends below its start", text);
-}
-
-static void show_progress(double share_done)
-{
-    gm_cli_progress("simulating", share_done);
 }
 
 /* A variable that has an option of its own is held at that value. */

@@ -6,24 +6,29 @@
 
 #include <math.h>
 
+#define TIE_MARGIN 0.001
+
+enum { TIE = GM_FORMULA_SIDES };
+
 void gm_delta_chart_map(FILE *out, const struct gm_winner_map *map)
 {
-    static const char *const class_names[] = {"IMR wins", "TBR wins"};
+    static const char *const class_names[] = {"IMR wins", "TBR wins", "Within 0.1%"};
     uint32_t classes[GM_MAP_ROWS * GM_MAP_COLUMNS];
     double strengths[GM_MAP_ROWS * GM_MAP_COLUMNS];
     g_autoptr(GPtrArray) labels = g_ptr_array_new_with_free_func(g_free);
     for (size_t cell = 0; cell < G_N_ELEMENTS(classes); cell++) {
         const struct gm_trial *trial = &map->trials[cell % GM_MAP_COLUMNS][cell / GM_MAP_COLUMNS];
         double imr_bytes = trial->counted_bytes[GM_IMR], tbr_bytes = trial->counted_bytes[GM_TBR];
-        classes[cell] = tbr_bytes < imr_bytes ? GM_TBR : GM_IMR;
         strengths[cell] = fabs(tbr_bytes - imr_bytes) / fmax(fmax(imr_bytes, tbr_bytes), 1);
+        classes[cell] = strengths[cell] < TIE_MARGIN ? TIE : tbr_bytes < imr_bytes ? GM_TBR : GM_IMR;
         g_ptr_array_add(labels,
                         g_strdup_printf("G %s, H %.2f: IMR %s, TBR %s", GM_BYTES(trial->variables[GM_G]),
                                         trial->variables[GM_H], GM_BYTES(imr_bytes), GM_BYTES(tbr_bytes)));
     }
-    struct gm_series boundaries[] = {
+    struct gm_series series[] = {
         {"Simulated boundary", map->simulated_boundary, map->rows, NULL, GM_MAP_ROWS, GM_STROKE_LINE},
         {"The formula's boundary", map->formula_boundary, map->rows, NULL, GM_MAP_ROWS, GM_STROKE_DASHED},
+        {"This frame", &map->own_geometry_bytes, &map->own_row, NULL, 1, GM_STROKE_POINTS},
     };
     struct gm_axis rows = map->by_cache_size ? (struct gm_axis){"L2 size", GM_UNIT_CAPACITY, true}
                                              : (struct gm_axis){"Hit rate H", GM_UNIT_SHARE, false};
@@ -32,21 +37,19 @@ void gm_delta_chart_map(FILE *out, const struct gm_winner_map *map)
                         ? "Each cell is simulated; a stronger colour is a wider margin. The formula is "
                           "given the H that each cache achieved."
                         : "Each cell is simulated; a stronger colour is a wider margin.");
-    gm_chart_map(out, &(struct gm_map){
-                          .plot = {{"Geometry of a pass, G", GM_UNIT_BYTES, true},
-                                   rows,
-                                   boundaries,
-                                   G_N_ELEMENTS(boundaries)},
-                          .x = map->geometry_bytes,
-                          .y = map->rows,
-                          .x_count = GM_MAP_COLUMNS,
-                          .y_count = GM_MAP_ROWS,
-                          .classes = classes,
-                          .strengths = strengths,
-                          .labels = (const char *const *)labels->pdata,
-                          .class_names = class_names,
-                          .class_count = G_N_ELEMENTS(class_names),
-                      });
+    gm_chart_map(
+        out, &(struct gm_map){
+                 .plot = {{"Geometry of a pass, G", GM_UNIT_BYTES, true}, rows, series, G_N_ELEMENTS(series)},
+                 .x = map->geometry_bytes,
+                 .y = map->rows,
+                 .x_count = GM_MAP_COLUMNS,
+                 .y_count = GM_MAP_ROWS,
+                 .classes = classes,
+                 .strengths = strengths,
+                 .labels = (const char *const *)labels->pdata,
+                 .class_names = class_names,
+                 .class_count = G_N_ELEMENTS(class_names),
+             });
 }
 
 static void chart_side(FILE *out, const struct gm_trial *trial, const struct gm_gap *gap, enum gm_side side)
@@ -65,11 +68,9 @@ static void chart_side(FILE *out, const struct gm_trial *trial, const struct gm_
 void gm_delta_chart_gap(FILE *out, const struct gm_trial *trial, const struct gm_gap *gap)
 {
     gm_html_section(
-        out, "What the formula leaves out",
+        out, "What the formula leaves out of IMR",
         "Each step mends one assumption about the frame, or switches on one mechanism of the device.");
-    gm_html_begin_cards(out, "IMR");
     chart_side(out, trial, gap, GM_IMR);
-    gm_html_card(out, "TBR");
+    gm_html_section(out, "What it leaves out of TBR", NULL);
     chart_side(out, trial, gap, GM_TBR);
-    gm_html_end_cards(out);
 }

@@ -108,7 +108,7 @@ Test(delta, the_map_puts_both_boundaries_on_the_algebra)
     struct gm_subject subject = small_scene("ideal");
     struct gm_trial trial = try(&subject);
     static struct gm_winner_map map;
-    cr_assert(gm_map_winners(&subject, &trial, &map, NULL));
+    cr_assert(gm_map_winners(&subject, &trial, &map, ignore_progress, NULL));
     assert_near(map.formula_boundary[4], 2 * 192 * 108 * (4 - 6 * map.rows[4] + 1 / 3.0), 1e-6);
     assert_near(map.simulated_boundary[4], map.formula_boundary[4], 0.005);
     cr_assert(isnan(map.simulated_boundary[GM_MAP_ROWS - 1]));

@@ -106,7 +106,7 @@ static const char *const reports[] = {
     "diff t.yaml '=<x y>.yaml'" DEVICE,
     "check t.yaml",
     "sweep '=<x y>.yaml' t.yaml --vary model=imr,tbr" DEVICE,
-    "delta '=<x y>.yaml' --hit-rate 0.5" DEVICE,
+    "delta '=<x y>.yaml' --hit-rate 0.5 --resolution 48x27" DEVICE,
 };
 
 static void assert_never_matches(const char *format, const char *pattern)

@@ -129,21 +129,26 @@ static double boundary(const struct gm_winner_map *map, size_t row, bool simulat
     return NAN;
 }
 
-/* Twice the larger of the subject's G and the G at which the formula ties with no cache. */
+/* Past both the subject's G and the G at which the formula ties with no cache; further on a real device,
+ * which bins only some of G. */
 static double largest_geometry_bytes(const struct gm_trial *trial)
 {
     struct gm_trial uncached = *trial;
     uncached.variables[GM_H] = 0;
     struct search search = {.trial = &uncached, .variable = GM_G};
     double tie_bytes = -formula_difference(0, &search) / (2 * trial->variables[GM_P]);
-    return CLAMP(2 * fmax(tie_bytes, trial->variables[GM_G]), 1e6, gm_scene_limits[GM_G].max);
+    return CLAMP(2 * fmax((trial->hit_rate_measured ? 2 : 1) * tie_bytes, trial->variables[GM_G]),
+                 ldexp(gm_scene_limits[GM_G].min, GM_MAP_COLUMNS), gm_scene_limits[GM_G].max);
 }
 
 bool gm_map_winners(const struct gm_subject *subject, const struct gm_trial *trial, struct gm_winner_map *map,
-                    GError **error)
+                    void (*progress)(double share_done), GError **error)
 {
     struct gm_subject subjects[GM_MAP_ROWS];
     map->by_cache_size = trial->hit_rate_measured;
+    map->own_geometry_bytes = trial->variables[GM_G];
+    map->own_row =
+        map->by_cache_size ? (double)subject->config.caches[GM_LEVEL_L2].size_bytes : trial->variables[GM_H];
     for (size_t row = 0; row < GM_MAP_ROWS; row++) {
         subjects[row] = *subject;
         map->rows[row] = map->by_cache_size ? ldexp(256 * 1024, (int)row) : 0.1 * (double)(row + 1);
@@ -160,6 +165,10 @@ bool gm_map_winners(const struct gm_subject *subject, const struct gm_trial *tri
             gm_subject_set(&subjects[row], GM_G, map->geometry_bytes[column]);
         if (!gm_try(subjects, GM_MAP_ROWS, GM_FORMULA_SIDES, map->trials[column], error))
             return false;
+        /* A trace's G changes nothing that IMR asks of its caches, so H is measured only once. */
+        for (size_t row = 0; subject->trace && row < GM_MAP_ROWS; row++)
+            subjects[row].variables[GM_H] = map->trials[column][row].variables[GM_H];
+        progress((double)(column + 1) / GM_MAP_COLUMNS);
     }
     for (size_t row = 0; row < GM_MAP_ROWS; row++) {
         map->formula_boundary[row] = boundary(map, row, false);

@@ -26,12 +26,13 @@ enum { GM_MAP_COLUMNS = 9, GM_MAP_ROWS = 9 };
 struct gm_winner_map {
     bool by_cache_size;
     double geometry_bytes[GM_MAP_COLUMNS], rows[GM_MAP_ROWS];
+    double own_geometry_bytes, own_row; /* where the subject itself lies */
     struct gm_trial trials[GM_MAP_COLUMNS][GM_MAP_ROWS];
     double formula_boundary[GM_MAP_ROWS],
         simulated_boundary[GM_MAP_ROWS]; /* G; NAN where it is off the map */
 };
 
 bool gm_map_winners(const struct gm_subject *subject, const struct gm_trial *trial, struct gm_winner_map *map,
-                    GError **error);
+                    void (*progress)(double share_done), GError **error);
 
 #endif
