@@ -5,6 +5,8 @@ AM_INIT_AUTOMAKE([foreign subdir-objects tar-ustar -Wall])
 AM_SILENT_RULES([yes])
 
 AC_CANONICAL_HOST
+# Autoconf would add -g, which makes the first build a quarter slower.
+: ${CFLAGS=-O2}
 AC_PROG_CC
 AM_PROG_AR
 AC_PROG_RANLIB

@@ -1,5 +1,6 @@
 #include "sim/base/buffer.h"
 
+#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -12,16 +13,16 @@
 #define POOL_SLOTS (POOL_BYTES / HUGE_PAGE_BYTES)
 
 static struct {
-    GMutex lock;
+    pthread_mutex_t lock;
     struct gm_buffer spares[POOL_SLOTS];
     size_t count, total_bytes;
-} pool;
+} pool = {.lock = PTHREAD_MUTEX_INITIALIZER};
 
 /* The smallest spare that is large enough and not wastefully so, or an empty buffer. */
 static struct gm_buffer take_spare(size_t capacity_bytes)
 {
     struct gm_buffer taken = {0}, *best = NULL;
-    g_mutex_lock(&pool.lock);
+    pthread_mutex_lock(&pool.lock);
     for (struct gm_buffer *spare = pool.spares; spare < pool.spares + pool.count; spare++)
         if (spare->capacity_bytes >= capacity_bytes && spare->capacity_bytes / 4 <= capacity_bytes &&
             (!best || spare->capacity_bytes < best->capacity_bytes))
@@ -31,19 +32,19 @@ static struct gm_buffer take_spare(size_t capacity_bytes)
         *best = pool.spares[--pool.count];
         pool.total_bytes -= taken.capacity_bytes;
     }
-    g_mutex_unlock(&pool.lock);
+    pthread_mutex_unlock(&pool.lock);
     return taken;
 }
 
 static gboolean keep_spare(const struct gm_buffer *buffer)
 {
-    g_mutex_lock(&pool.lock);
+    pthread_mutex_lock(&pool.lock);
     gboolean fits = pool.total_bytes + buffer->capacity_bytes <= POOL_BYTES;
     if (fits) {
         pool.spares[pool.count++] = *buffer;
         pool.total_bytes += buffer->capacity_bytes;
     }
-    g_mutex_unlock(&pool.lock);
+    pthread_mutex_unlock(&pool.lock);
     return fits;
 }
 

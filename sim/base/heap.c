@@ -11,7 +11,9 @@
 
 void gm_tune_heap(void)
 {
-    mallopt(M_ARENA_MAX, 1);
+    /* Another allocator, such as a sanitizer's, refuses. */
+    if (mallopt(M_ARENA_MAX, 1) != 1)
+        return;
     mallopt(M_MMAP_MAX, 0);
     mallopt(M_TRIM_THRESHOLD, -1);
 

@@ -3,6 +3,7 @@
 #include "sim/raster/work.h"
 
 #include <omp.h>
+#include <pthread.h>
 
 /* With fewer fragments than this, waking another thread costs more than it saves. */
 #define FRAGMENTS_PER_WORKER 1024U
@@ -31,7 +32,7 @@ struct job {
     struct gm_pass_work work;
     struct result *result;
     const struct gm_batch *vertex_batches;
-    GMutex lock;
+    pthread_mutex_t lock;
     struct finished_row *rows;
     uint32_t row_count;
     atomic_uint next_row;
@@ -262,7 +263,7 @@ static void draw_row(struct job *job, uint32_t row, struct gm_worker *worker)
     if (finished.copied)
         finished.fragments = g_memdup2(finished.fragments, worker->fragments.size_bytes);
 
-    g_mutex_lock(&job->lock);
+    pthread_mutex_lock(&job->lock);
     job->rows[row] = finished;
     for (uint32_t next; (next = atomic_load(&job->next_row)) < job->row_count && job->rows[next].done;) {
         append_row(job->result, next, job->rows[next].fragments, job->rows[next].count);
@@ -270,7 +271,7 @@ static void draw_row(struct job *job, uint32_t row, struct gm_worker *worker)
             g_free(job->rows[next].fragments);
         atomic_store(&job->next_row, next + 1);
     }
-    g_mutex_unlock(&job->lock);
+    pthread_mutex_unlock(&job->lock);
 }
 
 static void make_fragments(struct job *job)
@@ -282,9 +283,9 @@ static void make_fragments(struct job *job)
     gm_buffer_room(&result->fragments, work->estimated_fragments * sizeof(struct gm_fragment));
     uint32_t *starts = gm_buffer_reset(&result->cell_starts, (cell_count + 1) * sizeof *starts);
     job->rows = g_new0(struct finished_row, job->row_count);
-    g_mutex_init(&job->lock);
+    pthread_mutex_init(&job->lock, NULL);
     share(job, draw_row, job->row_count, work->estimated_fragments / FRAGMENTS_PER_WORKER);
-    g_mutex_clear(&job->lock);
+    pthread_mutex_destroy(&job->lock);
     g_free(job->rows);
     starts[cell_count] = result->pass.fragment_count;
 }
