@@ -22,7 +22,7 @@ struct parser {
     const struct gm_yaml_observer *observer;
     GArray *stack; /* the children of the open collections */
     GHashTable *anchors;
-    uint64_t expanded_nodes, aliased_nodes;
+    uint64_t expanded_nodes, aliased_nodes, merged_keys;
     GError **error;
 };
 
@@ -133,6 +133,10 @@ static bool finish_map(struct parser *parser, const struct gm_entry *written, ui
             return FAIL(parser, merge->key.line, "<< merges a map, or a list of maps");
         capacity += sources[i].count;
     }
+    parser->merged_keys += capacity - count;
+    if (merge && parser->merged_keys > GM_MAX_YAML_MERGED_KEYS)
+        return FAIL(parser, merge->key.line, "<< copies more than the limit of %d keys",
+                    GM_MAX_YAML_MERGED_KEYS);
     g_autoptr(GHashTable) index =
         capacity > MAX_PAIRWISE_KEYS ? g_hash_table_new(g_str_hash, g_str_equal) : NULL;
     struct key_set set = {gm_arena_alloc(parser->arena, capacity, sizeof *set.entries), 0, index};

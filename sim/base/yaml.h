@@ -11,6 +11,7 @@
 #define GM_MAX_YAML_BYTES (256U << 20)
 #define GM_MAX_YAML_DEPTH 32
 #define GM_MAX_YAML_ALIASED_NODES 20000000
+#define GM_MAX_YAML_MERGED_KEYS 2000000 /* these are copied, where an alias only refers */
 
 enum gm_node_kind { GM_NODE_NULL, GM_NODE_SCALAR, GM_NODE_LIST, GM_NODE_MAP };
 

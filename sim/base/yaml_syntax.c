@@ -1,10 +1,12 @@
 #include "sim/base/yaml_syntax.h"
 
+#define TAB_CAUSE "a tab indents this line; YAML needs spaces"
+
 /* libyaml notices some slips only on the line after them. */
 static const struct {
     const char *pattern, *cause;
 } slips[] = {
-    {"^ *\t", "a tab indents this line; YAML needs spaces"},
+    {"^ *\t", TAB_CAUSE},
     {"^\\s*/[/*]", "a comment starts with #, in JSON too"},
     {"^```", "this line is a Markdown fence, not YAML; remove it"},
     {"^[^#\"']*\xc2\xa0", "this line has a no-break space where YAML needs a plain one"},
@@ -35,6 +37,10 @@ bool gm_yaml_fail_syntax(const yaml_parser_t *yaml, const char *path, const char
                        "%s; the file must be text, in UTF-8 or in UTF-16 with a byte-order mark",
                        yaml->problem);
     }
+    /* The scanner's own text is UTF-8, whatever the file's encoding. */
+    if (yaml->error == YAML_SCANNER_ERROR && yaml->buffer.pointer < yaml->buffer.last &&
+        *yaml->buffer.pointer == '\t')
+        return gm_fail(error, where, TAB_CAUSE);
     for (uint32_t line = where.line; line && line + 1 >= where.line; line--) {
         const char *cause = slip_on_line(text, size_bytes, line);
         if (cause)

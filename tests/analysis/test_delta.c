@@ -103,6 +103,19 @@ Test(delta, crossovers_match_the_algebra)
     assert_near(crossover.simulated.value, 1 / (15e4 / (2 * r) - 3.4), 0.01);
 }
 
+Test(delta, a_crossover_is_found_past_the_size_at_which_targets_outgrow_the_cache)
+{
+    struct gm_subject subject = small_scene("mobile caches.l2.size=256KiB");
+    gm_subject_set_size(&subject, 32, 18);
+    struct gm_trial trial = try(&subject);
+    struct gm_crossover crossover;
+    cr_assert(gm_find_crossover(&subject, &trial, GM_R, &crossover, NULL));
+    gm_subject_set(&subject, GM_R, crossover.simulated.value * 0.8);
+    cr_assert_gt(try(&subject).simulated_delta, 0);
+    gm_subject_set(&subject, GM_R, crossover.simulated.value * 1.25);
+    cr_assert_lt(try(&subject).simulated_delta, 0);
+}
+
 Test(delta, the_map_puts_both_boundaries_on_the_algebra)
 {
     struct gm_subject subject = small_scene("ideal");

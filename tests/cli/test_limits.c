@@ -100,6 +100,9 @@ Test(limits, of_yaml)
     for (int i = 0; i < 60; i++)
         g_string_append_printf(bomb, ", &a%d [*a%d, *a%d]", i + 1, i, i);
     assert_trace_over("", bomb->str, "aliases expand");
+    g_autofree char *merges =
+        g_strdup_printf("&a {%s}, %s", repeated("k%d: 1, ", 1000), repeated("{<<: *a}, ", 2001));
+    assert_trace_over("", merges, "limit of 2000000 keys");
     shell_ok("truncate -s 257M large.yaml");
     assert_over("large.yaml", "limit of 256 MiB");
     assert_over("traces/blur.yaml -c large.yaml", "limit of 1 MiB");

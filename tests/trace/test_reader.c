@@ -71,6 +71,14 @@ Test(trace_reader, later_defaults_follow_earlier_keys)
     cr_assert_str_eq(parse_trace(frame, "{clear: d}")->commands->name, "clear d");
 }
 
+Test(trace_reader, zero_and_one_are_flags_except_in_a_list)
+{
+    cr_assert_eq(draw_of("triangles: 1, blend: 0")->blend, 0);
+    cr_assert_eq(draw_of("triangles: 1, blend: 1")->blend, 1);
+    cr_assert_eq(draw_of("triangles: 1, blend: [0]")->blend, 1);
+    cr_assert_not(draw_of("triangles: 1, depth_test: 0")->depth_test);
+}
+
 Test(trace_reader, keys_land_in_their_members)
 {
     const struct gm_trace *trace = read_trace("tests/data/every-key.yaml");
@@ -145,6 +153,8 @@ Test(trace_reader, a_bad_draw_is_refused_with_line_and_cause)
         {"triangles: 1, z: [0.9, 0.1]", "smaller depth comes first"},
         {"triangles: 1, writes: [d]", "not a colour attachment"},
         {"triangles: 1, fetch: [t]", "not an attachment"},
+        {"triangles: 1, writes: ~", "writes: the value is missing"},
+        {"triangles: 1, blend", "blend: the value is missing"},
         {"triangles: 1, color_mask: rgx", "letters from"},
         {"triangles: 1, textures: [b]", "list it under 'reads'"},
         {"triangles: 1, textures: {resource: t, uv_set: 0}", "0 sets"},
@@ -169,6 +179,7 @@ Test(trace_reader, a_bad_file_is_refused_with_line_and_cause)
     assert_refused_text("gpumem_config: 1\n", 1, "not a trace");
     assert_refused_text("\ngpumem_trace: 2\n", 2, "only version 1");
     assert_refused_text("gpumem_trace: 1\nframes:\n\t- commands: []\n", 3, "tab");
+    assert_refused_text("gpumem_trace: 1\rframes:\r\t- commands: []\r", 3, "tab");
     assert_refused_text("gpumem_trace: 1\nframes: {commands: []}\n---\ngpumem_trace: 1\n", 3,
                         "second YAML document");
     assert_refused_text("gpumem_trace: 1\nframes: []\n", 2, "at least one frame");

@@ -54,8 +54,9 @@ static double simulated_difference(double value, void *context)
     return below + (simulate_difference(search, ceil(value)) - below) * (value - floor(value));
 }
 
-/* Walks away from `start` for as long as that brings the two sides closer, because large scenes are slow. */
-static bool walk(gsl_function *f, double start, double limit, struct gm_range *bracket)
+/* Walks away from `start`. Large scenes are slow, so where the difference is `monotonic` a walk towards them
+ * ends once the two sides move apart. */
+static bool walk(gsl_function *f, double start, double limit, bool monotonic, struct gm_range *bracket)
 {
     for (double from = start, to; from != limit; from = to) {
         to = limit > start ? fmin(from * BRACKET_STEP, limit) : fmax(from / BRACKET_STEP, limit);
@@ -63,18 +64,20 @@ static bool walk(gsl_function *f, double start, double limit, struct gm_range *b
         *bracket = (struct gm_range){fmin(from, to), fmax(from, to)};
         if (at_from * at_to <= 0)
             return true;
-        if (limit > start && !(fabs(at_to) < fabs(at_from)))
+        if (isnan(at_to))
+            break;
+        if (monotonic && limit > start && !(fabs(at_to) < fabs(at_from)))
             break;
     }
     return false;
 }
 
-static struct gm_root find_root(gsl_function f, double start, struct gm_range range)
+static struct gm_root find_root(gsl_function f, double start, struct gm_range range, bool monotonic)
 {
     struct gm_range bracket = range;
-    bool bracketed = range.min == 0
-                         ? GSL_FN_EVAL(&f, range.min) * GSL_FN_EVAL(&f, range.max) <= 0
-                         : walk(&f, start, range.min, &bracket) || walk(&f, start, range.max, &bracket);
+    bool bracketed = range.min == 0 ? GSL_FN_EVAL(&f, range.min) * GSL_FN_EVAL(&f, range.max) <= 0
+                                    : walk(&f, start, range.min, monotonic, &bracket) ||
+                                          walk(&f, start, range.max, monotonic, &bracket);
     if (!bracketed)
         return (struct gm_root){NAN, gm_winner_name(GSL_FN_EVAL(&f, bracket.min))};
     const char *winner = gm_winner_name(GSL_FN_EVAL(&f, bracket.max) - GSL_FN_EVAL(&f, bracket.min));
@@ -103,11 +106,12 @@ bool gm_find_crossover(const struct gm_subject *subject, const struct gm_trial *
     if (subject->trace && variable == GM_G)
         range.max = fmin(range.max, fmax(256 * trial->variables[GM_G], 2 * range.min));
     double start = CLAMP(trial->variables[variable], range.min, range.max);
+    bool outgrows_caches = variable == GM_R && trial->hit_rate_measured;
     *crossover = (struct gm_crossover){
         variable,
         range,
-        find_root((gsl_function){formula_difference, &search}, start, range),
-        find_root((gsl_function){simulated_difference, &search}, start, range),
+        find_root((gsl_function){formula_difference, &search}, start, range, true),
+        find_root((gsl_function){simulated_difference, &search}, start, range, !outgrows_caches),
     };
     if (search.error)
         g_propagate_error(error, search.error);

@@ -132,7 +132,7 @@ static const struct gm_field fields[] = {
     {"may_discard", "The shader can discard, even if the share is 0", &gm_bool_type, AT(may_discard)},
 
     {"writes", "The colour attachments that are written", &gm_attachment_set_type, AT(writes)},
-    {"blend", "true, or the colour attachments that blend", &gm_attachment_set_type, AT(blend)},
+    {"blend", "true, or the colour attachments that blend", &gm_blend_type, AT(blend)},
     {"fetch", "The attachments that are read at the same pixel", &gm_fetch_type},
     {"color_mask", "The channels that are written: rgb, none, or a list by attachment", &gm_color_mask_type, AT(color_mask)},
     {"textures", "What is sampled", BINDINGS(textures)},

@@ -186,7 +186,7 @@ const char *gm_compare_name(uint32_t index);
 
 /* Types that other files' tables use. A field of `gm_pointer_type` points to its record, or is NULL. */
 extern const struct gm_type gm_resources_type, gm_commands_type, gm_pointer_type, gm_depth_test_type,
-    gm_stencil_type, gm_attachment_set_type, gm_fetch_type, gm_color_mask_type;
+    gm_stencil_type, gm_attachment_set_type, gm_blend_type, gm_fetch_type, gm_color_mask_type;
 
 /* Checks that a view, or the contents recorded for one, fit the resource. */
 bool gm_check_view(struct gm_io *io, const struct gm_node *node, struct gm_view view);

@@ -252,7 +252,9 @@ static bool check_work(struct gm_io *io, const struct gm_pass *pass)
 
 static bool finish(struct gm_io *io, const struct gm_node *node, void *object)
 {
-    const struct gm_pass *pass = pass_of(object);
+    struct gm_pass *pass = pass_of(object);
+    if (!pass->draws) /* so that a loop may point to their end */
+        pass->draws = gm_trace_alloc(io->trace, 0, sizeof *pass->draws);
     if (!pass->width_px)
         return gm_reject(io, node, "a pass needs 'color' or 'depth', or else 'size'");
     if (pass->samples & (pass->samples - 1))

@@ -43,7 +43,8 @@ static GM_READER(read_depth_test)
 {
     struct gm_draw *draw = object;
     bool on = true;
-    if (!gm_is_bool(node, &on) && !read_comparison(io, node, &draw->depth_compare))
+    bool is_flag = node->kind == GM_NODE_SCALAR && gm_parse_bool(node->text, &on, NULL);
+    if (!is_flag && !read_comparison(io, node, &draw->depth_compare))
         return false;
     draw->depth_test = on && depth_format(io)->depth_bits;
     return true;
@@ -146,6 +147,8 @@ static bool read_set(struct gm_io *io, const struct gm_node *node, uint32_t extr
         *set = all ? colors : 0;
         return true;
     }
+    if (node->kind == GM_NODE_NULL)
+        return gm_reject(io, node, "the value is missing; write true, false or a list of attachments");
     struct gm_node list = gm_as_list(node);
     for (uint32_t i = 0, bits; i < list.count; i++) {
         if (!read_attachment(io, &list.items[i], colors | extra, &bits))
@@ -179,6 +182,16 @@ static GM_READER(read_colors)
     return read;
 }
 
+/* A flag first, so a bare 0 or 1 is no attachment's number. */
+static GM_READER(read_blend)
+{
+    bool on;
+    if (node->kind != GM_NODE_SCALAR || !gm_parse_bool(node->text, &on, NULL))
+        return read_colors(io, field, node, object);
+    ((struct gm_draw *)object)->blend = (uint8_t)(on ? (1U << io->pass->color_count) - 1 : 0);
+    return true;
+}
+
 static GM_WRITER(write_colors)
 {
     uint32_t colors = (1U << io->pass->color_count) - 1, set = *(uint8_t *)gm_member(field, object) & colors;
@@ -206,6 +219,7 @@ static GM_WRITER(write_fetch)
 
 #define SET_SCHEMA "{'type': ['array', 'string', 'boolean']}"
 const struct gm_type gm_attachment_set_type = {read_colors, write_colors, SET_SCHEMA};
+const struct gm_type gm_blend_type = {read_blend, write_colors, SET_SCHEMA};
 const struct gm_type gm_fetch_type = {read_fetch, write_fetch, SET_SCHEMA};
 
 /* ---- Colour masks ---- */
