@@ -97,6 +97,14 @@ Test(delta, crossovers_match_the_algebra)
     cr_assert(isnan(crossover.formula.value) && isnan(crossover.simulated.value));
     cr_assert_str_eq(crossover.simulated.winner, "tbr");
 
+    struct gm_subject tied = subject;
+    gm_subject_set(&tied, GM_P, 1);
+    gm_subject_set(&tied, GM_H, 0.5);
+    gm_subject_set(&tied, GM_G, 4 * r);
+    trial = try(&tied);
+    cr_assert(gm_find_crossover(&tied, &trial, GM_G, &crossover, NULL));
+    assert_near(crossover.formula.value, 4 * r, 0.001);
+
     gm_subject_set(&subject, GM_G, 15e4);
     trial = try(&subject);
     cr_assert(gm_find_crossover(&subject, &trial, GM_P, &crossover, NULL));

@@ -54,20 +54,20 @@ static double simulated_difference(double value, void *context)
     return below + (simulate_difference(search, ceil(value)) - below) * (value - floor(value));
 }
 
-/* Walks away from `start`. Large scenes are slow, so where the difference is `monotonic` a walk towards them
- * ends once the two sides move apart. */
+/* Walks away from `start` until the winner changes; a tie, as when both sides fit in a cache, is no change.
+ * Large scenes are slow, so where the difference is `monotonic` a walk towards them ends once the two sides
+ * move apart. */
 static bool walk(gsl_function *f, double start, double limit, bool monotonic, struct gm_range *bracket)
 {
-    for (double from = start, to; from != limit; from = to) {
-        to = limit > start ? fmin(from * BRACKET_STEP, limit) : fmax(from / BRACKET_STEP, limit);
+    for (double from = start, to = start; to != limit;) {
+        to = limit > start ? fmin(to * BRACKET_STEP, limit) : fmax(to / BRACKET_STEP, limit);
         double at_from = GSL_FN_EVAL(f, from), at_to = GSL_FN_EVAL(f, to);
         *bracket = (struct gm_range){fmin(from, to), fmax(from, to)};
-        if (at_from * at_to <= 0)
+        if (at_from * at_to < 0)
             return true;
-        if (isnan(at_to))
+        if (isnan(at_to) || (monotonic && limit > start && at_to != 0 && fabs(at_to) >= fabs(at_from)))
             break;
-        if (monotonic && limit > start && !(fabs(at_to) < fabs(at_from)))
-            break;
+        from = at_to != 0 ? to : from;
     }
     return false;
 }
@@ -75,11 +75,13 @@ static bool walk(gsl_function *f, double start, double limit, bool monotonic, st
 static struct gm_root find_root(gsl_function f, double start, struct gm_range range, bool monotonic)
 {
     struct gm_range bracket = range;
+    if (GSL_FN_EVAL(&f, start) == 0)
+        start = fmax(start / BRACKET_STEP, range.min);
     bool bracketed = range.min == 0 ? GSL_FN_EVAL(&f, range.min) * GSL_FN_EVAL(&f, range.max) <= 0
                                     : walk(&f, start, range.min, monotonic, &bracket) ||
                                           walk(&f, start, range.max, monotonic, &bracket);
     if (!bracketed)
-        return (struct gm_root){NAN, gm_winner_name(GSL_FN_EVAL(&f, bracket.min))};
+        return (struct gm_root){NAN, gm_winner_name(GSL_FN_EVAL(&f, start) + GSL_FN_EVAL(&f, bracket.max))};
     const char *winner = gm_winner_name(GSL_FN_EVAL(&f, bracket.max) - GSL_FN_EVAL(&f, bracket.min));
     gsl_root_fsolver *solver = gsl_root_fsolver_alloc(gsl_root_fsolver_brent);
     int status = gsl_root_fsolver_set(solver, &f, bracket.min, bracket.max);
