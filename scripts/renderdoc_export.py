@@ -217,7 +217,9 @@ def legacy_bindings(controller: Any, stage: Any, kind: str) -> Iterator[Binding]
     for index, declared in enumerate(getattr(pipe.GetShaderReflection(stage), kind)):
         point = points[declared.bindPoint]
         array = by_point.get((point.bindset, point.bind))
-        for element, bound in enumerate(array.resources if point.used and array is not None else []):
+        if array is None or not point.used:
+            continue
+        for element, bound in enumerate(array.resources):
             if bound.dynamicallyUsed:
                 descriptor = legacy_descriptor(controller, stage, point, array.firstIndex + element)
                 yield index, [bound, descriptor], descriptor

@@ -152,6 +152,9 @@ struct gm_clear {
 
 void gm_add_clear_draw(struct gm_builder *builder, const struct gm_clear *clear);
 
+/* Once all commands are known (untouched.c). */
+void gm_keep_untouched_contents(struct gm_trace *trace);
+
 /* ---- Inputs of draws (draw_inputs.c) ---- */
 
 #define GM_MAX_VERTEX_BUFFERS 32

@@ -227,6 +227,7 @@ static struct gm_trace *read_lines(struct gm_gfxr *reader, GBytes *lines, GError
     for (uint32_t i = 0; i < builder->trace->command_count; i++)
         if (builder->trace->commands[i].kind == GM_COMMAND_PASS)
             gm_guess_coverage(&builder->trace->commands[i].pass);
+    gm_keep_untouched_contents(builder->trace);
     return gm_builder_finish(builder, error);
 }
 

@@ -31,13 +31,37 @@ static bool same_attachments(const struct gm_pass *a, const struct gm_pass *b)
     return same;
 }
 
-/* Takes over the clears that passes without draws have just made of this attachment. */
+/* Direct3D programs often clear depth before they switch targets, while the old pass is still open. */
+static void adopt_last_draw(struct gm_pass *before, struct gm_attachment *attachment)
+{
+    const struct gm_draw *last = &before->draws[before->draw_count - 1];
+    if (gm_find_attachment(before, attachment->view) != &before->depth || before->layers > 1 ||
+        attachment->view.layer_count > 1 || !last->clears || last->writes ||
+        memcmp(&last->rect, &before->area, sizeof last->rect) ||
+        (last->stencil_test && last->stencil_front.write_mask != UINT8_MAX))
+        return;
+    if (last->depth_write && attachment->load == GM_LOAD_LOAD) {
+        attachment->load = GM_LOAD_CLEAR;
+        attachment->clear_depth = last->z;
+    }
+    if (last->stencil_test && attachment->stencil_load == GM_LOAD_LOAD) {
+        attachment->stencil_load = GM_LOAD_CLEAR;
+        attachment->clear_stencil = last->stencil_front.reference;
+    }
+    before->draw_count--;
+}
+
+/* Takes over the clears of this attachment that nothing has been drawn since. */
 static void adopt_clears(struct gm_trace *trace, struct gm_attachment *attachment)
 {
     enum { LOOK_BACK = 64 };
     for (uint32_t i = trace->command_count; i-- > 0 && trace->command_count - i < LOOK_BACK;) {
-        if (trace->commands[i].kind != GM_COMMAND_PASS || trace->commands[i].pass.draw_count)
+        if (trace->commands[i].kind != GM_COMMAND_PASS)
             return;
+        if (trace->commands[i].pass.draw_count) {
+            adopt_last_draw(&trace->commands[i].pass, attachment);
+            return;
+        }
         struct gm_attachment *cleared = gm_find_attachment(&trace->commands[i].pass, attachment->view);
         if (!cleared || cleared->view.layer_count != attachment->view.layer_count)
             continue;

@@ -59,7 +59,8 @@ static bool fit_all(struct gm_builder *builder, struct gm_pass *pass)
         attachment->view.layer_count = MAX(pass->layers, 1);
         attachment->resolve.layer_count = MIN(attachment->resolve.layer_count, attachment->view.layer_count);
     }
-    return pass->samples;
+    return pass->samples &&
+           (double)pass->width_px * pass->height_px * pass->layers * pass->samples <= GM_MAX_PASS_SAMPLES;
 }
 
 void gm_attach_if_empty(struct gm_builder *builder, struct gm_pass *pass, struct gm_rect extent)
@@ -87,8 +88,9 @@ bool gm_begin_pass(struct gm_builder *builder, const struct gm_pass *wanted)
     uint32_t width_px = pass.width_px, height_px = pass.height_px;
     pass.width_px = pass.height_px = 0;
     if (!fit_all(builder, &pass)) {
-        gm_builder_note(builder,
-                        "passes with no size, or with attachments that do not go together, left out");
+        gm_builder_note(
+            builder,
+            "passes that are too large, have no size or have attachments that do not go together, left out");
         return false;
     }
     struct gm_rect whole = {0, 0, (int32_t)least(width_px, pass.width_px),

@@ -49,20 +49,17 @@ static void end_with_parent(void *unused G_GNUC_UNUSED)
 }
 
 /* Passes the program's progress lines on. If it fails, `complaint` is the last other line that it printed. */
-static bool run(const char *const *arguments, const char *input, const struct gm_import_options *options,
-                char **complaint)
+static bool run(const char *const *arguments, const struct gm_import_options *options, char **complaint)
 {
     g_autoptr(GError) error = NULL;
-    g_autoptr(GSubprocessLauncher) launcher = g_subprocess_launcher_new(
-        G_SUBPROCESS_FLAGS_STDIN_PIPE | G_SUBPROCESS_FLAGS_STDOUT_PIPE | G_SUBPROCESS_FLAGS_STDERR_MERGE);
+    g_autoptr(GSubprocessLauncher) launcher =
+        g_subprocess_launcher_new(G_SUBPROCESS_FLAGS_STDOUT_PIPE | G_SUBPROCESS_FLAGS_STDERR_MERGE);
     g_subprocess_launcher_set_child_setup(launcher, end_with_parent, NULL, NULL);
     g_autoptr(GSubprocess) process = g_subprocess_launcher_spawnv(launcher, arguments, &error);
     if (!process) {
         *complaint = g_strdup(error->message);
         return false;
     }
-    g_output_stream_write_all(g_subprocess_get_stdin_pipe(process), input, strlen(input), NULL, NULL, NULL);
-    g_output_stream_close(g_subprocess_get_stdin_pipe(process), NULL, NULL);
     g_autoptr(GDataInputStream) lines = g_data_input_stream_new(g_subprocess_get_stdout_pipe(process));
     for (char *line; (line = g_data_input_stream_read_line(lines, NULL, NULL, NULL)); g_free(line)) {
         g_auto(GStrv) words = g_strsplit(line, " ", 3);
@@ -87,7 +84,7 @@ static const char *python_with_renderdoc(const struct gm_import_options *options
                *candidates[] = {chosen ? chosen : "/usr/bin/python3", chosen ? NULL : "python3", NULL};
     for (const char **python = candidates; *python; python++) {
         g_autofree char *complaint = NULL;
-        if (run((const char *[]){*python, "-I", "-c", "import renderdoc", NULL}, "", options, &complaint))
+        if (run((const char *[]){*python, "-I", "-c", "import renderdoc", NULL}, options, &complaint))
             return *python;
     }
     return NULL;
@@ -103,8 +100,9 @@ bool gm_export_rdc(const char *rdc_path, const char *dump_path, const struct gm_
                        "RenderDoc's Python module is not installed (Debian: python3-renderdoc, and xvfb for "
                        "OpenGL). " DUMP_ROUTE);
     g_autofree char *jobs = g_strdup_printf("--jobs=%d", omp_get_max_threads()), *complaint = NULL;
-    const char *arguments[] = {python, "-I", "-", "--no-compress", jobs, "--", rdc_path, dump_path, NULL};
-    return run(arguments, gm_exporter_source(), options, &complaint) ||
+    const char *arguments[] = {python,   "-I",      "-c", gm_exporter_source(), "--no-compress", jobs, "--",
+                               rdc_path, dump_path, NULL};
+    return run(arguments, options, &complaint) ||
            gm_fail(error, where, "RenderDoc cannot replay it here: %s\n" DUMP_ROUTE, complaint);
 }
 
@@ -116,10 +114,10 @@ bool gm_convert_gfxr(const char *gfxr_path, const char *lines_path, const struct
     const char *const current[] = {"gfxrecon-convert", "--format", "jsonl", "--output",
                                    lines_path,         input,      NULL};
     const char *const older[] = {"gfxrecon-convert", "--output", lines_path, input, NULL};
-    if (run(current, "", options, &complaint))
+    if (run(current, options, &complaint))
         return true;
     g_clear_pointer(&complaint, g_free);
-    return run(older, "", options, &complaint) ||
+    return run(older, options, &complaint) ||
            gm_fail(error, (struct gm_where){options->name, 0},
                    "gfxrecon-convert (Debian: gfxreconstruct) failed: %s\nConvert it with the version that "
                    "recorded it, and import the JSON lines.",

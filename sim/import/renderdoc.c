@@ -193,6 +193,7 @@ static struct gm_trace *read_dump(struct gm_renderdoc *reader, GError **error)
     if (api != GM_API_VULKAN)
         gm_infer_actions(reader);
     gm_builder_end_frame(&reader->builder);
+    gm_keep_untouched_contents(reader->builder.trace);
     gm_read_pixels(reader);
     gm_fit_discards(&reader->builder, gm_fact(records, "samples_passed.0.events"));
     return gm_builder_finish(&reader->builder, error);

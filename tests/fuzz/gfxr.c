@@ -1,0 +1,7 @@
+/* GFXReconstruct's JSON lines. */
+#include "tests/fuzz/capture.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size_bytes)
+{
+    return check_import(gm_import_json_lines, data, size_bytes);
+}
