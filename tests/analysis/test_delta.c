@@ -80,6 +80,16 @@ Test(delta, the_formula_holds_over_its_assumptions)
     g_free(sample.trials);
 }
 
+Test(delta, a_scene_reaches_its_overdraw_with_the_least_geometry)
+{
+    struct gm_subject subject = small_scene("ideal");
+    gm_subject_set(&subject, GM_G, 1000);
+    gm_subject_set(&subject, GM_O, 60);
+    struct gm_trial trial = try(&subject);
+    assert_near(trial.counted_bytes[GM_IMR], 3 * 192 * 108 * 60 * 12 * 0.9, 0.001);
+    cr_assert_eq(trial.simulated.term_bytes[GM_TBR][GM_TERM_GEOMETRY], 2 * 3 * 1000);
+}
+
 Test(delta, crossovers_match_the_algebra)
 {
     struct gm_subject subject = small_scene("ideal");

@@ -111,9 +111,12 @@ static void append_draws(GString *text, const double *variables)
 {
     double output_bytes = fmax(VERTEX_OUTPUT_BYTES, ceil(variables[GM_G] / MAX_VERTICES));
     double vertices = round(variables[GM_G] / output_bytes);
+    /* Each layer of overdraw needs triangles of its own, however little geometry there is. */
+    double triangles = fmax(round(vertices / VERTICES_PER_TRIANGLE), 4 * ceil(variables[GM_O]));
     g_string_append_printf(
-        text, "&scene\n          - {triangles: %.0f, vertices: %.0f, output_bytes: %.0f, coverage: ",
-        round(vertices / VERTICES_PER_TRIANGLE), vertices, output_bytes);
+        text,
+        "&scene\n          - {triangles: %.0f, vertices: %.0f, output_bytes: %.0f, coverage: ", triangles,
+        vertices, output_bytes);
     gm_append_quantity(text, GM_QUANTITY_REAL, fmin(variables[GM_O], 1));
     gm_append_quantity(g_string_append(text, ", overdraw: "), GM_QUANTITY_REAL, fmax(variables[GM_O], 1));
     g_string_append(text, ", order: back_to_front}");
