@@ -7,8 +7,8 @@ static struct {
 } words;
 
 static const GOptionEntry options[] = {
-    {"stream", 0, 0, G_OPTION_ARG_FILENAME, &words.stream, "The format: dinero, dramsim3 or ramulator",
-     "FORMAT"},
+    {"stream", 0, 0, G_OPTION_ARG_FILENAME, &words.stream, "The simulator whose format to write",
+     "dinero|dramsim3|ramulator"},
     {"level", 0, 0, G_OPTION_ARG_FILENAME, &words.level,
      "Export what reaches this cache, or dram (the default)", "NAME"},
     {"no-invalidates", 0, 0, G_OPTION_ARG_NONE, &words.no_invalidates,

@@ -70,8 +70,10 @@ Test(dcr, auto_weighs_geometry_against_attachments)
 {
     cr_assert_str_eq(auto_strategy("color: [{resource: wide}]", "{fullscreen: true}"), "immediate");
     cr_assert_str_eq(auto_strategy(CLEARED, LAYERS), "batch");
-    cr_assert_str_eq(auto_strategy(CLEARED, "{triangles: 1000}"), "replay");
-    cr_assert_str_eq(auto_strategy(CLEARED, "{triangles: 50000}"), "batch");
+    /* Regions save one access to colour and four to depth, 5 T. Three more fetches of 31.2 B a triangle cost
+     * that much at 14,003 triangles. */
+    cr_assert_str_eq(auto_strategy(CLEARED, "{triangles: 13900}"), "replay");
+    cr_assert_str_eq(auto_strategy(CLEARED, "{triangles: 14100}"), "batch");
 }
 
 Test(dcr, dont_care_drops_dirty_lines)

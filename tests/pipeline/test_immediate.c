@@ -113,6 +113,54 @@ Test(transfer, each_byte_moves_once)
                 20000, 0);
 }
 
+Test(transfer, an_aspect_with_a_plane_of_its_own_is_written_alone)
+{
+    const char *config = IMR "pipeline.free_clears=false";
+    assert_near(cause_bytes(frame_of("{clear: planes, stencil: false}"), config, "clear"), T, 0);
+    assert_near(cause_bytes(frame_of("{clear: planes, depth: false}"), config, "clear"), T / 4, 0);
+}
+
+/* At 2:1, half a surface is T / 4. */
+Test(transfer, only_a_whole_clear_is_fast)
+{
+#define DRAWN "{pass: p, color: [{resource: color, load: dont_care}], draws: [{fullscreen: true}]}, "
+    const char *config =
+        IMR "pipeline.free_clears=false pipeline.line_granularity=true compression.engine=dcc "
+            "compression.ratio=2";
+    assert_near(cause_bytes(frame_of(DRAWN "{clear: color}"), config, "clear"), 0, 0);
+    assert_near(
+        cause_bytes(frame_of(DRAWN "{clear: {resource: color, rect: [0, 0, 256, 128]}}"), config, "clear"),
+        T / 4, 0);
+}
+
+/* The last triangle returns to a vertex that three others have followed. */
+Test(vertices, the_post_transform_cache_is_a_fifo_of_its_size)
+{
+    const struct gm_trace *trace =
+        pass_of("color: [{resource: color}]",
+                "{mesh: {positions: [[-1, -1, 0, 1], [1, -1, 0, 1], [1, 1, 0, 1], [-1, 1, 0, 1]],"
+                " indices: [0, 1, 2, 1, 2, 3, 2, 3, 0]}}");
+    assert_near(
+        cause_bytes(trace, IMR "pipeline.perfect_reuse=false pipeline.vertex_reuse=4", "vertex_fetch"),
+        4 * 32, 0);
+    assert_near(
+        cause_bytes(trace, IMR "pipeline.perfect_reuse=false pipeline.vertex_reuse=3", "vertex_fetch"),
+        5 * 32, 0);
+}
+
+/* Through a cache that starts empty, so that only distinct lines count. */
+Test(vertices, instances_step_through_their_buffer)
+{
+#define INSTANCES \
+    "{rect: [0, 0, 4, 4], instances: 100, vertex_buffers: [{resource: buffer, stride: 64, bytes: 64, "
+    const char *config =
+        IMR "pipeline.perfect_reuse=false caches.l2.size=1MiB caches.l2.line=64 imr.flush=l2";
+    assert_near(cause_bytes(pass_of(CLEARED, INSTANCES "instance_step: 1}]}"), config, "vertex_fetch"),
+                100 * 64, 0);
+    assert_near(cause_bytes(pass_of(CLEARED, INSTANCES "instance_step: 4}]}"), config, "vertex_fetch"),
+                25 * 64, 0);
+}
+
 Test(transfer, present_writes_dirty_lines_back)
 {
     const char *config = IMR "caches.l2.size=4MiB";

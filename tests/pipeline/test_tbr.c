@@ -85,6 +85,22 @@ Test(tbr, polygon_lists)
     assert_near(cause_bytes(trace, TBR "tile.lists=hierarchical", "binning"), vertices + 4 * 6 + 64 * 6, 0);
 }
 
+/* A triangle three tiles long goes to two bins of the second level, and the four tiles of each read it. */
+Test(tbr, a_primitive_is_listed_in_at_most_two_bins_each_way)
+{
+#define TRIANGLE                                                                                     \
+    "{mesh: {positions: [[-1, -1, 0.5, 1], [1, -1, 0.5, 1], [-1, 1, 0.5, 1]], indices: [0, 1, 2]}, " \
+    "output_bytes: 16, "
+    const char *config = TBR "tile.lists=hierarchical";
+    double vertices = 2 * 3 * 16;
+    assert_near(cause_bytes(pass_of(LOADED, TRIANGLE "viewport: [0, 0, 30, 96]}"), config, "binning"),
+                vertices + 2 * 6 + 8 * 6, 0);
+    assert_near(cause_bytes(pass_of(LOADED, TRIANGLE "viewport: [0, 0, 96, 30]}"), config, "binning"),
+                vertices + 2 * 6 + 8 * 6, 0);
+    assert_near(cause_bytes(pass_of(LOADED, TRIANGLE "viewport: [0, 0, 30, 64]}"), config, "binning"),
+                vertices + 2 * 6 + 2 * 6, 0);
+}
+
 Test(tbr, each_tile_reads_the_vertices_that_it_draws)
 {
     const struct gm_trace *trace = pass_of(LOADED, "{fullscreen: true}");
@@ -142,6 +158,14 @@ Test(tbr, a_full_parameter_buffer_forces_partial_renders)
     cr_assert_eq(result->passes[0].partial_renders, 2);
     assert_near(result->cause_bytes[GM_CAUSE_SPILL], 2 * 2 * 2 * T, 0);
     assert_near(result->cause_bytes[GM_CAUSE_TILE_STORE], T, 0);
+}
+
+Test(tbr, a_partial_render_shades_what_later_primitives_will_hide)
+{
+    const struct gm_trace *trace =
+        pass_of(CLEARED, "{fullscreen: true, z: 0.8, textures: [texture]}, {fullscreen: true, z: 0.2}");
+    assert_near(cause_bytes(trace, TBR "tile.hidden_surfaces=removal tile.parameter_buffer=120", "texture"),
+                T, 0);
 }
 
 Test(tbr, the_driver_renders_light_passes_directly)

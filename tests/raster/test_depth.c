@@ -18,6 +18,12 @@ Test(depth, each_comparison)
             64 * columns[test]);
 }
 
+/* In OpenGL, z = 0 in clip space is the middle of the depth range, so the ramp runs from 0.5 to 1. */
+Test(depth, clip_space_may_start_at_minus_w)
+{
+    assert_passed(small_scene("{" RAMP ", clip_negative_z: true}, {fullscreen: true, z: 0.625}"), 1, 48 * 64);
+}
+
 Test(depth, is_quantised_to_the_format)
 {
     const char *draws = "{fullscreen: true, z: 0.250001}, {fullscreen: true, z: 0.25}";
