@@ -4,7 +4,7 @@
 #include "sim/engine/summary.h"
 
 /* Rough sizes, for gm_replay_config_bytes: the state of one cache line, and a config's streams in flight. */
-#define LINE_STATE_BYTES 24
+#define LINE_STATE_BYTES 16
 #define STREAM_BYTES (8U << 20)
 
 /* Configs that run together. */
