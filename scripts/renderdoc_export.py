@@ -761,9 +761,12 @@ def export_open_capture(context: Any) -> None:
     path = os.environ.get("GPUMEM_DUMP", os.path.join(folder, name))
 
     def export(controller: Any) -> None:
+        # Lavapipe can crash after multisampled pixels are read, and here that would take the UI with it.
+        api = controller.GetAPIProperties()
+        fragile = api.vendor == rd.GPUVendor.Software and api.pipelineType == rd.GraphicsAPI.Vulkan
         with atomically(path) as partial, open(partial, "ab") as file:
             exporter = Exporter(controller, Dump(file, compress=True))
-            exporter.second_walk(exporter.first_walk(has_pixels=True))
+            exporter.second_walk(exporter.first_walk(has_pixels=True), 1 if fragile else MOST_SAMPLES)
         controller.SetFrameEvent(context.CurEvent(), True)
         print("wrote " + path)
 
