@@ -153,7 +153,7 @@ static bool joins_window_to_others(const struct gm_edit *edit, const struct gm_f
     const struct gm_pass *merged = &edit->after->commands[g_array_index(fusion->members, uint32_t, 0)].pass;
     for (uint32_t slot = 0; fusion->verdict.widens && merged->color_count > 1 && slot < merged->color_count;
          slot++)
-        if (gm_study_roles(edit->study, merged->colors[slot].view.resource) & 1U << GM_ROLE_PRESENT)
+        if (gm_study_is_window(edit->study, merged->colors[slot].view.resource))
             return true;
     return false;
 }
@@ -192,8 +192,7 @@ bool gm_merge_into(struct gm_edit *edit, uint32_t first_pass, bool by_fetch, str
     for (uint32_t i = 0; i < fusion->hoisted; i++)
         gm_edit_hoist(edit, g_array_index(independent, uint32_t, i), first_pass);
     gm_fuse(edit, fusion->members);
-    /* A trace that a person wrote may well present an ordinary target. */
-    if (edit->before->captured && joins_window_to_others(edit, fusion))
+    if (joins_window_to_others(edit, fusion))
         edit->finding.fix = &window_fix;
     edit->must_fit = true;
     return true;

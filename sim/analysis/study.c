@@ -161,6 +161,11 @@ uint32_t gm_study_roles(const struct gm_study *study, uint32_t resource)
     return search.roles;
 }
 
+bool gm_study_is_window(const struct gm_study *study, uint32_t resource)
+{
+    return study->trace->captured && (gm_study_roles(study, resource) & 1U << GM_ROLE_PRESENT);
+}
+
 struct gm_box gm_study_area(const struct gm_study *study, uint32_t command, struct gm_view view)
 {
     return gm_box_of_view(&study->trace->resources[view.resource], view,

@@ -37,6 +37,9 @@ uint32_t gm_study_neighbour(const struct gm_study *study, uint32_t command, int 
 /* A bit for each role in which any command mentions the resource. */
 uint32_t gm_study_roles(const struct gm_study *study, uint32_t resource);
 
+/* Whether a capture presents the image. A trace that a person wrote may well present an ordinary target. */
+bool gm_study_is_window(const struct gm_study *study, uint32_t resource);
+
 /* The channels of an attachment on which the draws of a pass have effects of the kinds in a bit set. */
 uint32_t gm_study_drawn_channels(const struct gm_study *study, uint32_t command, struct gm_view view,
                                  uint32_t kinds);

@@ -8,6 +8,8 @@
 
 #include <math.h>
 
+#define MAX_NAMED_NEEDS 8
+
 const char *const gm_api_names[] = {"vulkan", "metal", "gles", "unity", NULL};
 static const char *const api_titles[] = {"Vulkan", "Metal", "OpenGL ES", "Unity"};
 
@@ -274,9 +276,12 @@ static char *grounds(const struct gm_finding *finding)
 /* What the reader must not miss, or NULL. */
 static const char *conditions(const struct gm_finding *finding)
 {
-    const char *needs = needs_text(finding);
-    const char *order =
-        needs ? gm_words("Only after %s %s.", finding->needs->len > 1 ? "fixes" : "fix", needs) : NULL;
+    guint count = finding->needs->len;
+    const char *order = !count ? NULL
+                        : count > MAX_NAMED_NEEDS
+                            ? gm_words("Only after %u other fixes, of which the last is fix %u.", count,
+                                       g_array_index(finding->needs, uint32_t, count - 1) + 1)
+                            : gm_words("Only after %s %s.", count > 1 ? "fixes" : "fix", needs_text(finding));
     const char *assumption = finding->assumes ? gm_words("Only if %s.", finding->assumes) : NULL;
     return order && assumption ? gm_words("%s %s", order, assumption) : order ? order : assumption;
 }

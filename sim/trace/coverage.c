@@ -115,6 +115,9 @@ static struct outline mesh_outline(const struct gm_draw *draw, struct gm_rect re
     if (count == 1 ? !triangle_holds_viewport(corners, &draw->viewport) : !form_rectangle(corners, &quad))
         return unknown;
     outline.inner = gm_rect_overlap(outline.inner, quad);
+    /* The first instance covers this much, but the others may lie at any depth. */
+    if (draw->mesh->instance_count > 1)
+        outline.near_z = -(outline.far_z = INFINITY);
     return outline;
 }
 

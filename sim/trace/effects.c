@@ -43,7 +43,11 @@ static struct gm_box binding_box(const struct gm_resource *resource, const struc
     struct gm_view view = {binding->resource, any_mip ? binding->first_mip : binding->mip,
                            any_layer ? 0 : binding->layer, any_layer ? resource->layers : 1};
     struct gm_box box = gm_box_of_view(resource, view, (struct gm_rect){0, 0, INT32_MAX, INT32_MAX});
-    struct gm_box near = own_pixel ? gm_box_of_view(resource, view, *reach) : box;
+    /* Past the image's edge, a read wraps or clamps to some other texel. */
+    bool inside = own_pixel &&
+                  (int64_t)reach->x_px + reach->width_px <= gm_mip_extent_px(resource->width_px, view.mip) &&
+                  (int64_t)reach->y_px + reach->height_px <= gm_mip_extent_px(resource->height_px, view.mip);
+    struct gm_box near = inside ? gm_box_of_view(resource, view, *reach) : box;
     return gm_box_is_empty(&near) ? box : near;
 }
 

@@ -144,6 +144,20 @@ Test(rules, a_load_that_meshes_cover_is_offered)
     cr_assert_null(find_finding(advise(frame("", holed), IDEAL_TBR), "needless_load"));
 }
 
+/* A second instance lies in front of the draw that would otherwise overwrite the target. */
+Test(rules, every_instance_counts_for_the_depth_that_a_draw_leaves)
+{
+#define SCREEN_AT(z) "[-1, -1, " z ", 1], [3, -1, " z ", 1], [-1, 3, " z ", 1]"
+#define BEHIND(mesh)                                                                                 \
+    frame("z: {format: d32f, size: [256, 256]}",                                                     \
+          "{pass: p, color: [{resource: out}], depth: {resource: z, load: clear, store: dont_care}," \
+          " draws: [{mesh: {indices: [0, 1, 2], " mesh "}, writes: []}, {fullscreen: true, z: 0.5}]}")
+    assert_saves(advise(BEHIND("positions: [" SCREEN_AT("0.9") "]"), IDEAL_TBR), "needless_load", S);
+    cr_assert_null(find_finding(
+        advise(BEHIND("instances: 2, positions: [" SCREEN_AT("0.9") ", " SCREEN_AT("0.1") "]"), IDEAL_TBR),
+        "needless_load"));
+}
+
 Test(rules, redundant_copies)
 {
     assert_saves(advise(frame("", "{copy: twin, from: a, to: b}," FILTER("show", "b", "out")), IDEAL_TBR),
@@ -253,6 +267,17 @@ Test(rules, a_guessed_merge_of_a_capture_states_both_its_assumptions)
     assert_says(merge->assumes, "own pixel");
     assert_says(merge->assumes, "no frame that the trace does not show");
     cr_assert_eq(merge->fix->inexpressible, 1U << GM_API_GLES | 1U << GM_API_UNITY, "it takes in the window");
+}
+
+/* The right half of the pass wraps round to the left half of the strip. */
+Test(rules, a_read_past_the_edge_may_reach_any_texel)
+{
+    const struct gm_trace *trace = frame(
+        "strip: {format: rgba8, size: [192, 256]}",
+        "{pass: left, color: [{resource: strip}], draws: [{rect: [0, 0, 64, 256]}]},"
+        "{pass: show, color: [{resource: out, load: clear}],"
+        " draws: [{rect: [128, 0, 128, 256], textures: [{resource: strip, at: pixel, wrap: repeat}]}]}");
+    cr_assert_null(find_finding(advise(trace, IDEAL_TBR), "unused_output"));
 }
 
 Test(rules, the_lit_scene_is_not_taken_for_an_effect)

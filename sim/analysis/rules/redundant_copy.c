@@ -15,6 +15,17 @@ static const struct gm_fix fix = {
         },
 };
 
+static const struct gm_fix window_fix = {
+    .terms =
+        {
+            [GM_API_VULKAN] = "drop the copy, and create the swapchain with VK_IMAGE_USAGE_SAMPLED_BIT",
+            [GM_API_METAL] = "drop the copy, and set the layer's framebufferOnly to NO",
+            [GM_API_GLES] = "the default framebuffer cannot be sampled",
+            [GM_API_UNITY] = "the back buffer cannot be sampled",
+        },
+    .inexpressible = 1U << GM_API_GLES | 1U << GM_API_UNITY,
+};
+
 static const char *name_of(const struct gm_edit *edit, const struct gm_region *region)
 {
     return edit->before->resources[region->view.resource].name;
@@ -109,6 +120,8 @@ static bool read_source(struct gm_edit *edit, uint32_t index, const struct gm_tr
         if (users[i] > index && users[i] <= last)
             gm_edit_bindings(edit, users[i], copy->to.view.resource, rebind, &copy->from.view.resource);
     edit->reach = last + 1;
+    if (gm_study_is_window(edit->study, copy->from.view.resource))
+        edit->finding.fix = &window_fix;
     gm_edit_describe(edit, index, copy->to.view.resource,
                      gm_words("Remove '%s' and read '%s' in place of '%s'",
                               edit->before->commands[index].name, name_of(edit, &copy->from),
