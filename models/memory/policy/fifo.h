@@ -8,12 +8,13 @@
 
 GM_INLINE struct gm_taken gm_fifo_take(struct gm_group group, uint32_t lanes, gm_i32x16 tags)
 {
-    struct gm_taken taken = gm_nothing_taken();
-    taken.hits = gm_find_rows(group, lanes, tags, &taken.rows);
-    taken.lines = gm_lines_at(group, taken.hits, taken.rows);
-    if (lanes != taken.hits)
-        taken.lines =
-            gm_select_lines(taken.hits, taken.lines, gm_lru_take(group, lanes ^ taken.hits, tags).lines);
+    gm_i32x16 rows = gm_splat(0);
+    const uint32_t hits = gm_find_rows(group, lanes, tags, &rows);
+    struct gm_taken taken = gm_lru_take(group, lanes ^ hits, tags);
+    if (hits) {
+        taken.lines = gm_select_lines(hits, gm_lines_at(group, hits, rows), taken.lines);
+        taken = (struct gm_taken){taken.lines, hits, rows, false};
+    }
     return taken;
 }
 
