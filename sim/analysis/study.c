@@ -140,25 +140,47 @@ uint32_t gm_study_neighbour(const struct gm_study *study, uint32_t command, int 
     return GM_NONE;
 }
 
-struct role_search {
+/* How one resource is used. */
+struct habits {
     uint32_t resource, roles;
+    const struct gm_format *own_format, *other_format;
 };
 
-static void note_role(void *context, struct gm_use use)
+static void note_habit(void *context, struct gm_use use)
 {
-    struct role_search *search = context;
-    if (use.resource == search->resource)
-        search->roles |= 1U << use.role;
+    struct habits *habits = context;
+    if (use.resource != habits->resource)
+        return;
+    habits->roles |= 1U << use.role;
+    if (use.binding && use.binding->format && use.binding->format != habits->own_format)
+        habits->other_format = use.binding->format;
+}
+
+static struct habits habits_of(const struct gm_study *study, uint32_t resource)
+{
+    struct habits habits = {.resource = resource, .own_format = study->trace->resources[resource].format};
+    uint32_t count;
+    const uint32_t *users = gm_study_users(study, resource, &count);
+    for (uint32_t i = 0; i < count; i++)
+        gm_visit_uses(&study->trace->commands[users[i]], note_habit, &habits);
+    return habits;
+}
+
+uint32_t gm_command_roles(const struct gm_command *command, uint32_t resource)
+{
+    struct habits habits = {.resource = resource};
+    gm_visit_uses(command, note_habit, &habits);
+    return habits.roles;
 }
 
 uint32_t gm_study_roles(const struct gm_study *study, uint32_t resource)
 {
-    struct role_search search = {resource, 0};
-    uint32_t count;
-    const uint32_t *users = gm_study_users(study, resource, &count);
-    for (uint32_t i = 0; i < count; i++)
-        gm_visit_uses(&study->trace->commands[users[i]], note_role, &search);
-    return search.roles;
+    return habits_of(study, resource).roles;
+}
+
+const struct gm_format *gm_study_other_format(const struct gm_study *study, uint32_t resource)
+{
+    return habits_of(study, resource).other_format;
 }
 
 bool gm_study_is_window(const struct gm_study *study, uint32_t resource)

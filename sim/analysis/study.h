@@ -34,8 +34,12 @@ const uint32_t *gm_study_users(const struct gm_study *study, uint32_t resource, 
 uint32_t gm_study_neighbour(const struct gm_study *study, uint32_t command, int step, uint32_t resource,
                             const struct gm_box *box);
 
-/* A bit for each role in which any command mentions the resource. */
+/* A bit for each role in which one command, or any, mentions the resource. */
+uint32_t gm_command_roles(const struct gm_command *command, uint32_t resource);
 uint32_t gm_study_roles(const struct gm_study *study, uint32_t resource);
+
+/* A format other than its own in which some shader views the image, or NULL. */
+const struct gm_format *gm_study_other_format(const struct gm_study *study, uint32_t resource);
 
 /* Whether a capture presents the image. A trace that a person wrote may well present an ordinary target. */
 bool gm_study_is_window(const struct gm_study *study, uint32_t resource);

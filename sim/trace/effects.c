@@ -271,16 +271,9 @@ static void add_command(struct builder *builder, const struct gm_command *comman
     }
 }
 
-static void track_written(void *context, struct gm_use use)
-{
-    ((bool *)context)[use.resource] |= gm_role_writes(use.role);
-}
-
 static bool *tracked_resources(const struct gm_trace *trace)
 {
-    bool *tracked = g_new0(bool, trace->resource_count);
-    for (uint32_t i = 0; i < trace->command_count; i++)
-        gm_visit_uses(&trace->commands[i], track_written, tracked);
+    bool *tracked = gm_written_resources(trace);
     for (uint32_t i = 0; i < trace->resource_count; i++)
         if (trace->resources[i].alias != GM_NONE)
             tracked[i] = tracked[trace->resources[i].alias] = true;

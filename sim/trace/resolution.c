@@ -7,12 +7,6 @@
 
 #include <stdlib.h>
 
-static void note_write(void *context, struct gm_use use)
-{
-    bool *written = context;
-    written[use.resource] |= gm_role_writes(use.role);
-}
-
 uint32_t gm_trace_screen(const struct gm_trace *trace)
 {
     uint32_t drawn = GM_NONE;
@@ -52,10 +46,7 @@ bool gm_trace_set_resolution(struct gm_trace *trace, uint32_t width_px, uint32_t
                        "--resolution needs a screen, and this trace neither presents an image nor draws one");
     const struct gm_resource *screen = &trace->resources[screen_index];
     double x = (double)width_px / screen->width_px, y = (double)height_px / screen->height_px;
-    g_autofree bool *written = g_new0(bool, trace->resource_count),
-                    *chosen = g_new0(bool, trace->resource_count);
-    for (uint32_t i = 0; i < trace->command_count; i++)
-        gm_visit_uses(&trace->commands[i], note_write, written);
+    g_autofree bool *written = gm_written_resources(trace), *chosen = g_new0(bool, trace->resource_count);
     for (uint32_t i = 0; i < trace->resource_count; i++) {
         struct gm_resource resized = trace->resources[i];
         chosen[i] = follows_screen(&resized, written[i], screen);

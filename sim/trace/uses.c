@@ -68,6 +68,19 @@ void gm_visit_uses(const struct gm_command *command, void (*visit)(void *context
     }
 }
 
+static void note_write(void *written, struct gm_use use)
+{
+    ((bool *)written)[use.resource] |= gm_role_writes(use.role);
+}
+
+bool *gm_written_resources(const struct gm_trace *trace)
+{
+    bool *written = g_new0(bool, trace->resource_count);
+    for (uint32_t i = 0; i < trace->command_count; i++)
+        gm_visit_uses(&trace->commands[i], note_write, written);
+    return written;
+}
+
 static uint32_t channels_of(const struct gm_format *format)
 {
     uint32_t channels = 0;

@@ -33,6 +33,9 @@ static inline bool gm_role_writes(enum gm_role role)
            role == GM_ROLE_TARGET;
 }
 
+/* For each resource, whether some command writes it. The caller frees the array. */
+bool *gm_written_resources(const struct gm_trace *trace);
+
 /* A bit for each colour attachment: those that a draw changes, and those whose old value it needs, to blend,
  * to keep masked channels or to fetch. */
 struct gm_color_use {

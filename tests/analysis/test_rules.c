@@ -188,6 +188,39 @@ Test(rules, storage_reads_become_fetches)
     assert_near(access->saves.bytes, SURFACE_BYTES, 0.1);
 }
 
+#define BIG(keys) "big: {format: rgba8, size: [1024, 1024], " keys "}"
+#define BIG_BYTES (16 * S)
+#define UNCACHED "mobile compression.ratio=2 caches.l2.size=0"
+
+/* At 2:1, half of one store and of one read is saved, less the headers. */
+Test(rules, a_flag_is_dropped_only_if_no_command_needs_it)
+{
+    const char *plain = FILL("one", "big") ", {dispatch: d, reads: [big], writes: [out]}";
+    const char *viewed =
+        FILL("one", "big") ", {dispatch: d, reads: [{resource: big, format: r32f}], writes: [out]}";
+    const char *looped =
+        "{pass: one, color: [{resource: big}], draws: [{fullscreen: true, textures: [big]}]},"
+        "{dispatch: d, reads: [big], writes: [out]}";
+    const char *read_back = FILL("one", "big") ", {readback: big}," FILL("show", "out");
+    const struct {
+        const char *resource, *needing;
+    } cases[] = {{BIG("usage: [mutable_format]"), viewed},
+                 {BIG("usage: [feedback]"), looped},
+                 {BIG("usage: [host]"), read_back},
+                 {BIG("linear: true"), read_back}};
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        assert_near(
+            finding(advise(frame(cases[i].resource, plain), UNCACHED), "compression_flag")->saves.bytes,
+            BIG_BYTES, 0.1);
+        cr_assert_null(
+            find_finding(advise(frame(cases[i].resource, cases[i].needing), UNCACHED), "compression_flag"));
+    }
+    const struct gm_finding *view =
+        finding(advise(frame(cases[0].resource, viewed), UNCACHED), "compression_access");
+    assert_says(view->assumes, "convert rgba8 to r32f");
+    assert_near(view->saves.bytes, BIG_BYTES, 0.1);
+}
+
 #define CHAIN \
     FILL("one", "a") "," FILTER("two", "a", "b") "," FILTER("three", "b", "c") "," FILTER("four", "c", "out")
 

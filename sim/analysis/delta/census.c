@@ -212,17 +212,10 @@ static void count_frame(struct counter *counter, struct gm_raster *raster, const
     }
 }
 
-static void mark_rendered(void *rendered, struct gm_use use)
-{
-    ((bool *)rendered)[use.resource] |= gm_role_writes(use.role);
-}
-
 struct gm_census gm_take_census(const struct gm_trace *trace, const double *ratios)
 {
-    g_autofree bool *rendered = g_new0(bool, trace->resource_count);
+    g_autofree bool *rendered = gm_written_resources(trace);
     g_autofree double *sampled_px = g_new0(double, trace->resource_count);
-    for (uint32_t i = 0; i < trace->command_count; i++)
-        gm_visit_uses(&trace->commands[i], mark_rendered, rendered);
     struct gm_raster *raster = gm_raster_new(trace, 0);
     struct gm_census census = {0};
     double frames = 0;

@@ -39,19 +39,6 @@ static void sample_instead(struct gm_edit *edit, uint32_t resource)
                      "no shader writes it, and an unfiltered fetch gives the same values");
 }
 
-struct view_search {
-    uint32_t resource;
-    const struct gm_format *own, *other;
-};
-
-static void find_other_format(void *context, struct gm_use use)
-{
-    struct view_search *search = context;
-    if (use.resource == search->resource && use.binding && use.binding->format &&
-        use.binding->format != search->own)
-        search->other = use.binding->format;
-}
-
 static void forget_format(struct gm_binding *binding, const void *context)
 {
     (void)context;
@@ -61,22 +48,19 @@ static void forget_format(struct gm_binding *binding, const void *context)
 static void keep_format(struct gm_edit *edit, uint32_t resource)
 {
     const struct gm_resource *image = &edit->before->resources[resource];
-    struct view_search search = {resource, image->format, NULL};
+    const struct gm_format *other = gm_study_other_format(edit->study, resource);
     uint32_t count;
     const uint32_t *users = gm_study_users(edit->study, resource, &count);
-    for (uint32_t i = 0; i < count; i++)
-        gm_visit_uses(&edit->before->commands[users[i]], find_other_format, &search);
-    if (!search.other || gm_format_is_depth_stencil(image->format))
+    if (!other || gm_format_is_depth_stencil(image->format))
         return;
     gm_edit_resource(edit, resource)->usage &= ~(uint32_t)GM_USAGE_MUTABLE_FORMAT;
     for (uint32_t i = 0; i < count; i++)
         gm_edit_bindings(edit, users[i], resource, forget_format, NULL);
     edit->finding.fix = &view_fix;
     edit->finding.assumes =
-        gm_words("the shaders can convert %s to %s themselves", image->format->name, search.other->name);
-    gm_edit_describe(
-        edit, GM_NONE, resource, gm_words("Access '%s' only in its own format", image->name),
-        gm_words("the trace reinterprets it as %s, which costs it compression", search.other->name));
+        gm_words("the shaders can convert %s to %s themselves", image->format->name, other->name);
+    gm_edit_describe(edit, GM_NONE, resource, gm_words("Access '%s' only in its own format", image->name),
+                     gm_words("the trace reinterprets it as %s, which costs it compression", other->name));
 }
 
 static void rewrite(struct gm_edit *edit, const struct gm_site *site)

@@ -43,41 +43,29 @@ static const struct ability {
       1U << GM_API_GLES | 1U << GM_API_UNITY}},
 };
 
-/* How the trace uses the image. */
-struct habits {
-    uint32_t resource;
-    const struct gm_format *format;
-    uint32_t roles; /* in the command at hand */
-    bool reinterprets, feeds_back;
-};
-
-static void note_use(void *context, struct gm_use use)
+/* Whether some pass has the image attached while its shaders read it. */
+static bool feeds_back(const struct gm_study *study, uint32_t resource)
 {
-    struct habits *habits = context;
-    if (use.resource != habits->resource)
-        return;
-    habits->roles |= 1U << use.role;
-    habits->reinterprets |= use.binding && use.binding->format && use.binding->format != habits->format;
-    habits->feeds_back |=
-        (habits->roles & ROLE(ATTACHMENT)) && (habits->roles & (ROLE(TEXTURE) | ROLE(READ)));
+    uint32_t count;
+    const uint32_t *users = gm_study_users(study, resource, &count);
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t roles = gm_command_roles(&study->trace->commands[users[i]], resource);
+        if ((roles & ROLE(ATTACHMENT)) && (roles & (ROLE(TEXTURE) | ROLE(READ))))
+            return true;
+    }
+    return false;
 }
 
 static bool is_used(const struct gm_edit *edit, uint32_t resource, uint32_t usage)
 {
-    struct habits habits = {.resource = resource, .format = edit->before->resources[resource].format};
-    uint32_t count, roles = gm_study_roles(edit->study, resource);
-    const uint32_t *users = gm_study_users(edit->study, resource, &count);
-    for (uint32_t i = 0; i < count; i++) {
-        habits.roles = 0;
-        gm_visit_uses(&edit->before->commands[users[i]], note_use, &habits);
-    }
+    uint32_t roles = gm_study_roles(edit->study, resource);
     switch (usage) {
     case GM_USAGE_STORAGE:
         return roles & (ROLE(READ) | ROLE(WRITE));
     case GM_USAGE_MUTABLE_FORMAT:
-        return habits.reinterprets;
+        return gm_study_other_format(edit->study, resource);
     case GM_USAGE_FEEDBACK:
-        return habits.feeds_back;
+        return feeds_back(edit->study, resource);
     default:
         return roles & ROLE(READBACK);
     }

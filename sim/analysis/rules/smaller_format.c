@@ -55,13 +55,6 @@ static struct step with_fewer_channels(const struct gm_resource *image)
     return (struct step){0};
 }
 
-static void note_reinterpretation(void *context, struct gm_use use)
-{
-    uint32_t *resource = context;
-    if (use.resource == *resource && use.binding && use.binding->format)
-        *resource = GM_NONE;
-}
-
 /* A target and what it resolves to must keep the same format. */
 static void change_with_resolves(struct gm_edit *edit, uint32_t resource, const struct gm_format *format)
 {
@@ -86,11 +79,10 @@ static void rewrite(struct gm_edit *edit, const struct gm_site *site)
     const struct gm_resource *image = &edit->before->resources[site->resource];
     const uint32_t drawn = 1U << GM_ROLE_ATTACHMENT | 1U << GM_ROLE_WRITE;
     const uint32_t fixed = 1U << GM_ROLE_PRESENT | 1U << GM_ROLE_READBACK | 1U << GM_ROLE_RESOLVE_TARGET;
-    uint32_t roles = gm_study_roles(edit->study, site->resource), count, plain = site->resource;
+    uint32_t roles = gm_study_roles(edit->study, site->resource), count;
     const uint32_t *users = gm_study_users(edit->study, site->resource, &count);
-    for (uint32_t i = 0; i < count; i++)
-        gm_visit_uses(&edit->before->commands[users[i]], note_reinterpretation, &plain);
-    if (!(roles & drawn) || (roles & fixed) || plain == GM_NONE || edit->study->aliased[site->resource])
+    if (!(roles & drawn) || (roles & fixed) || gm_study_other_format(edit->study, site->resource) ||
+        edit->study->aliased[site->resource])
         return;
     struct step step = edit->variant == FEWER_BITS ? with_fewer_bits(image) : with_fewer_channels(image);
     if (!step.to)
