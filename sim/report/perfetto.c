@@ -98,11 +98,12 @@ const struct gm_timeline_observer *gm_perfetto_observer(struct gm_perfetto *perf
     return &perfetto->observer;
 }
 
-/* Perfetto keeps whole nanoseconds. Rounding ends, and not lengths, keeps neighbours from overlapping. */
+/* Perfetto keeps whole nanoseconds. Rounding ends, and not lengths, keeps neighbours from overlapping.
+ * It truncates after multiplying, so each time is a tenth of a nanosecond late, lest it lose a whole one. */
 static double whole_us(gm_ps time_ps)
 {
     gm_ps time_ns = time_ps / 1000;
-    return (double)time_ns / 1000;
+    return (double)(10 * time_ns + 1) / 10000;
 }
 
 static int append_text(const char *text, size_t size, void *out)

@@ -6,6 +6,12 @@ static json_t *events_of(const char *arguments, json_t **result)
     return json_at(shell_json("cat timeline.json"), "traceEvents");
 }
 
+/* As Perfetto's JSON importer reads a time. */
+static double truncated_ns(json_t *event, const char *key)
+{
+    return (double)(int64_t)(number_at(event, key) * 1000.0);
+}
+
 /* The time of a track's spans with one name, or with any. Checks that none overlaps the one before. */
 static double span_ns(json_t *events, const char *track, const char *name)
 {
@@ -17,10 +23,10 @@ static double span_ns(json_t *events, const char *track, const char *name)
             thread = number_at(event, "tid");
         if (!g_str_equal(text_at(event, "ph"), "X") || number_at(event, "tid") != thread)
             continue;
-        cr_assert_geq(1000 * number_at(event, "ts"), end_ns - 0.01);
-        end_ns = 1000 * (number_at(event, "ts") + number_at(event, "dur"));
+        cr_assert_geq(truncated_ns(event, "ts"), end_ns);
+        end_ns = truncated_ns(event, "ts") + truncated_ns(event, "dur");
         if (!name || g_str_equal(text_at(event, "name"), name))
-            total_ns += 1000 * number_at(event, "dur");
+            total_ns += truncated_ns(event, "dur");
     }
     cr_assert_geq(thread, 0, "no track %s", track);
     return total_ns;
