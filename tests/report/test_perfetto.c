@@ -9,7 +9,10 @@ static json_t *events_of(const char *arguments, json_t **result)
 /* As Perfetto's JSON importer reads a time. */
 static double truncated_ns(json_t *event, const char *key)
 {
-    return (double)(int64_t)(number_at(event, key) * 1000.0);
+    const double time_ns = number_at(event, key) * 1000.0, whole_ns = (double)(int64_t)time_ns;
+    if (time_ns - whole_ns >= 0.5)
+        cr_assert_fail("%.9f ns would lose a nanosecond", time_ns);
+    return whole_ns;
 }
 
 /* The time of a track's spans with one name, or with any. Checks that none overlaps the one before. */
