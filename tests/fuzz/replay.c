@@ -58,3 +58,47 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size_bytes)
     gm_trace_free(trace);
     return 0;
 }
+
+size_t LLVMFuzzerMutate(uint8_t *data, size_t size_bytes, size_t max_bytes);
+
+static void change_number(GString *text, GRand *random, size_t start)
+{
+    static const char *const numbers[] = {"0",    "1",   "2",    "3",     "4",       "7",
+                                          "8",    "16",  "17",   "33",    "65",      "255",
+                                          "1000", "0.5", "1e-9", "32768", "1048576", "1e30"};
+    start += strcspn(text->str + start, "0123456789");
+    g_string_erase(text, (gssize)start, (gssize)strspn(text->str + start, "0123456789."));
+    g_string_insert(text, (gssize)start, numbers[g_rand_int(random) % G_N_ELEMENTS(numbers)]);
+}
+
+/* Takes out the next item of a flow map or list, or the next line, and may put it back elsewhere. */
+static void move_item(GString *text, GRand *random, size_t start, const char *separator)
+{
+    start += strcspn(text->str + start, separator);
+    if (!text->str[start])
+        return;
+    g_autofree char *item = g_strndup(
+        text->str + start, 1 + strcspn(text->str + start + 1, *separator == ',' ? ",}" : separator));
+    if (g_rand_boolean(random)) {
+        g_string_erase(text, (gssize)start, (gssize)strlen(item));
+        return;
+    }
+    size_t place = g_rand_int(random) % text->len;
+    g_string_insert(text, (gssize)(place + strcspn(text->str + place, separator)), item);
+}
+
+/* Changed bytes seldom leave a valid trace, so most mutations change a number, a key or a line. */
+size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size_bytes, size_t max_bytes, unsigned seed)
+{
+    if (!size_bytes || seed % 5 == 0)
+        return LLVMFuzzerMutate(data, size_bytes, max_bytes);
+    g_autoptr(GRand) random = g_rand_new_with_seed(seed);
+    g_autoptr(GString) text = g_string_new_len((const char *)data, (gssize)size_bytes);
+    size_t start = g_rand_int(random) % size_bytes;
+    if (seed % 5 < 3)
+        change_number(text, random, start);
+    else
+        move_item(text, random, start, seed % 5 == 3 ? "," : "\n");
+    memcpy(data, text->str, MIN(text->len, max_bytes));
+    return MIN(text->len, max_bytes);
+}

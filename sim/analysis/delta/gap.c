@@ -4,7 +4,7 @@
 const struct gm_term gm_gap_items[] = {GM_GAP_ITEMS(AS_TERM)};
 
 /* The ladder from `ideal` to the device. Each rung takes the settings with these prefixes from the device. */
-enum rung { IDEAL, TILES, CULLING, LISTS, REREAD, LINES, COARSE_DEPTH, CACHES, DEVICE, RUNG_COUNT };
+enum rung { IDEAL, TILES, CULLING, LISTS, LINES, REREAD, COARSE_DEPTH, CACHES, DEVICE, RUNG_COUNT };
 
 static const struct {
     enum gm_gap_item item;
@@ -13,8 +13,8 @@ static const struct {
     [TILES] = {GM_GAP_TILES, "tile.skip_untouched tile.transaction_elimination tile.direct"},
     [CULLING] = {GM_GAP_CULLING, "tile.culling tile.binning"},
     [LISTS] = {GM_GAP_LISTS, "tile."},
-    [REREAD] = {GM_GAP_REREAD, "pipeline.perfect_reuse pipeline.vertex_reuse"},
-    [LINES] = {GM_GAP_LINES, "pipeline."},
+    [LINES] = {GM_GAP_LINES, "pipeline.line_granularity pipeline.layout"},
+    [REREAD] = {GM_GAP_REREAD, "pipeline."},
     [COARSE_DEPTH] = {GM_GAP_COARSE_DEPTH, "imr."},
 };
 

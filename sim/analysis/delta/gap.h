@@ -20,8 +20,8 @@
     X(TILES, "tiles", "Untouched tiles and direct passes")             \
     X(CULLING, "culling", "Vertices not binned")                       \
     X(LISTS, "polygon_lists", "Polygon lists")                         \
-    X(REREAD, "geometry_reread", "Geometry read by several tiles")     \
     X(LINES, "line_granularity", "Line granularity")                   \
+    X(REREAD, "geometry_reread", "Geometry read by several tiles")     \
     X(COARSE_DEPTH, "hierarchical_depth", "Hierarchical depth")        \
     X(CACHED_GEOMETRY, "geometry_cached", "Geometry served by caches") \
     X(CACHED_TARGETS, "targets_cached", "Targets served by caches")    \

@@ -252,9 +252,7 @@ static bool check_work(struct gm_io *io, const struct gm_pass *pass)
 
 static bool finish(struct gm_io *io, const struct gm_node *node, void *object)
 {
-    struct gm_pass *pass = pass_of(object);
-    if (!pass->draws) /* so that a loop may point to their end */
-        pass->draws = gm_trace_alloc(io->trace, 0, sizeof *pass->draws);
+    const struct gm_pass *pass = pass_of(object);
     if (!pass->width_px)
         return gm_reject(io, node, "a pass needs 'color' or 'depth', or else 'size'");
     if (pass->samples & (pass->samples - 1))
