@@ -106,7 +106,7 @@ const struct gm_cli_command gm_advise_command = {
     .description =
         "Each finding is a rewrite of the trace, replayed on the device. Lossless ones change nothing that "
         "is presented, read back or kept; the others say what they assume, and only --accept applies them.",
-    .examples = "gpumem advise traces/gbuffer-split.yaml --api vulkan\n"
+    .examples = "gpumem advise traces/gbuffer-split.yaml -c ideal --api vulkan\n"
                 "gpumem advise traces/blur.yaml --apply mended.yaml\n"
                 "gpumem advise traces/blur.yaml --accept half_resolution:temp --apply smaller.yaml",
     .min_operands = 1,

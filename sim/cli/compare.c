@@ -38,8 +38,8 @@ const struct gm_cli_command gm_compare_command = {
         "With one -c, every model runs on that device's caches and DRAM. With several, each device runs "
         "its own model, or the one that --model names.",
     .examples = "gpumem compare traces/gbuffer-split.yaml\n"
-                "gpumem compare traces/gbuffer-split.yaml -c mobile -c desktop\n"
-                "gpumem compare traces/gbuffer-split.yaml -o gbuffer.html",
+                "gpumem compare traces/blur.yaml -c mobile -c desktop\n"
+                "gpumem compare traces/blur.yaml -o blur.html",
     .min_operands = 1,
     .max_operands = 1,
     .takes =

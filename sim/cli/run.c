@@ -22,7 +22,7 @@ const struct gm_cli_command gm_run_command = {
     .description = "Figures are means per frame in steady state, as if the trace had long been looping.",
     .examples = "gpumem run traces/gbuffer-split.yaml\n"
                 "gpumem run traces/gbuffer-split.yaml -c desktop --set caches.l2.size=8MiB\n"
-                "gpumem run traces/blur.yaml --resolution 3840x2160 -o blur-4k.html\n"
+                "gpumem run traces/blur.yaml --resolution 1280x720 -o blur-720p.html\n"
                 "gpumem run traces/blur.yaml --format csv --columns model,dram.total_bytes,time.stall_ns\n"
                 "gpumem run traces/blur.yaml --budget dram.total_bytes=100MB",
     .min_operands = 1,

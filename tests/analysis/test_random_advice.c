@@ -151,5 +151,5 @@ Test(random_advice, every_undefined_output_is_a_hazard)
         broken += undefined;
         gm_trace_free(trace);
     }
-    cr_assert_gt(broken, 50);
+    cr_assert_gt(broken, frame_count(1000) / 20);
 }

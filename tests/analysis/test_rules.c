@@ -49,6 +49,51 @@ Test(rules, merge_must_fit_in_tile_memory)
     assert_says(boundary(advice, "gbuffer", "lighting")->reason, "do not fit");
 }
 
+#define MULTISAMPLED "ms: {format: rgba8, size: [256, 256], samples: 4}"
+#define RESOLVING(name, keys, draw) "{pass: " name ", color: [{resource: ms, " keys "}], draws: [" draw "]}"
+
+/* Four samples of each pixel are no longer stored and loaded, and are resolved once. */
+Test(rules, passes_that_resolve_to_the_same_image_merge)
+{
+    const struct gm_trace *trace =
+        frame(MULTISAMPLED, RESOLVING("one", "load: clear, resolve: out",
+                                      PATCH) "," RESOLVING("two", "resolve: out, store: dont_care", PATCH));
+    assert_saves(advise(trace, IDEAL_TBR), "merge_passes", 2 * 4 * S + S);
+}
+
+Test(rules, passes_that_stay_apart_say_why)
+{
+#define FIRST RESOLVING("one", "load: clear, resolve: a", PATCH) ","
+#define SHOW "," FILTER("show", "a, b", "out")
+#define FIVE(p) \
+    "{resource: " p "1}, {resource: " p "2}, {resource: " p "3}, {resource: " p "4}, {resource: " p "5}"
+    const struct {
+        const char *resources, *commands, *reason;
+    } cases[] = {
+        {MULTISAMPLED, FIRST RESOLVING("two", "resolve: b", PATCH) SHOW, "must end to resolve 'ms'"},
+        {MULTISAMPLED ", k: {format: rgba8, size: [256, 256], samples: 4, keep: true}",
+         FIRST "{pass: two, color: [{resource: k}], draws: [{fullscreen: true, textures: [a]}]}" SHOW,
+         "uses what the first resolves to 'a'"},
+        {"log: {bytes: 64}",
+         "{pass: one, color: [{resource: out}], draws: [{rect: [0, 0, 8, 8], stores: [log]}]},"
+         "{pass: two, color: [{resource: out}], draws: [{rect: [0, 0, 8, 8], reads: [log]}]}",
+         "what the shaders of the first write to 'log'"},
+        {"cube: {format: rgba8, size: [256, 256], layers: 2, keep: true}",
+         "{pass: one, color: [{resource: cube, layers: 2}], draws: [{rect: [0, 0, 8, 8], writes: []}]},"
+         "{pass: two, color: [{resource: cube, layers: 2, load: clear}], draws: [" PATCH "]}",
+         "clears the layers of 'cube'"},
+        {"x1: &k {format: r8, size: [256, 256], keep: true}, x2: *k, x3: *k, x4: *k, x5: *k, y1: *k, y2: *k, "
+         "y3: *k, y4: *k, y5: *k",
+         "{pass: one, color: [" FIVE("x") "], draws: [" PATCH
+                                          "]}, {pass: two, color: [" FIVE("y") "], draws: [" PATCH "]}",
+         "too many colour attachments"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++)
+        assert_says(
+            boundary(advise(frame(cases[i].resources, cases[i].commands), IDEAL_TBR), "one", "two")->reason,
+            cases[i].reason);
+}
+
 Test(rules, a_guess_at_the_same_pixel_is_not_lossless)
 {
     const struct gm_advice *advice = advise(

@@ -30,6 +30,17 @@ Test(advise, api_gives_its_terms_and_marks_what_it_lacks)
     assert_refused("gpumem advise " SPLIT " --api vulcan", "vulkan");
 }
 
+Test(advise, a_fix_shows_its_place_and_what_must_come_first)
+{
+    const char *command = "gpumem advise " SPLIT IDEAL " --resolution 64x64 --lossless --format %s";
+    json_t *advice = shell_json(command, "json");
+    cr_assert_eq(number_at(advice, "findings.0.line"), 12);
+    cr_assert_eq(json_array_size(json_at(advice, "findings.0.needs")), 0);
+    cr_assert_eq(number_at(advice, "findings.1.needs.0"), number_at(advice, "findings.0.number"));
+    assert_has(shell_ok(command, "table"), "Make 'albedo' memoryless.\n     Only after fix 1.");
+    assert_has(shell_ok(command, "html"), "<em>Only after fix 1.</em>");
+}
+
 Test(advise, trade_offs_are_applied_only_on_request)
 {
     shell_ok("gpumem advise traces/blur.yaml" IDEAL " --apply plain.yaml");

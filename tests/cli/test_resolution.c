@@ -59,6 +59,19 @@ Test(resolution, a_capture_passes_samples_in_proportion_to_its_pixels)
                    "with 10 mips");
 }
 
+Test(resolution, captured_depth_and_thread_counts_follow)
+{
+    struct gm_trace *trace = parse_trace(
+        "{gpumem_trace: 1, resources: {a: {format: rgba8, size: [4, 1]}, z: {format: d32f, size: [4, 1]}},"
+        " depth_images: [{resource: z, depth: [0.1, 0.9, 0.9, 0.9]}], frames: [{commands: ["
+        "{pass: p, color: [{resource: a}], depth: {resource: z}, draws: [{fullscreen: true, depth_write: "
+        "false}]},"
+        "{dispatch: d, writes: [a], threads: 4}, {present: a}]}]}");
+    cr_assert(gm_trace_set_resolution(trace, 8, 3, NULL));
+    cr_assert_eq(simulate(trace, "ideal")->stats[GM_STAT_SAMPLES_PASSED], 6 * 3);
+    cr_assert_eq(trace->commands[1].dispatch.threads, 8 * 3);
+}
+
 Test(resolution, needs_a_screen_within_the_limits)
 {
     assert_refused("gpumem run traces/msaa-inline.yaml --resolution 32768x32768", "the limits are");
