@@ -111,7 +111,10 @@ static bool import_capture(const struct gm_cli *cli, GError **error)
     if (written)
         summarise(trace, cli->output_path);
     gm_trace_free(trace);
-    return written;
+    /* A capture can pass a limit that only the reader knows, and its message names the line to edit. */
+    struct gm_trace *check = written ? gm_trace_read(cli->output_path, error) : NULL;
+    gm_trace_free(check);
+    return check != NULL;
 }
 
 static bool write_exporter(const struct gm_cli *cli, GError **error)

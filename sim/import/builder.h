@@ -16,7 +16,6 @@ struct gm_object {
     uint32_t index;     /* in the trace, or GM_NONE */
     bool window;        /* it belongs to the window system */
     bool flat_layers;   /* its layers are sampled at plain 2D coordinates, unlike a cube's or a volume's */
-    bool placeholder;   /* from gm_attach_if_empty */
     bool rendered;      /* the GPU has written it, or may */
     uint32_t drawn_mip; /* the last that a finished pass drew to; GM_NONE if none has, or after mipmapping */
     bool cpu_reads;     /* a copy into it is a readback */
@@ -119,15 +118,19 @@ static inline struct gm_attachment *gm_slot_of(struct gm_pass *pass, uint32_t sl
     return slot < pass->color_count ? &pass->colors[slot] : &pass->depth;
 }
 
+static inline bool gm_has_attachments(const struct gm_pass *pass)
+{
+    return pass->color_count || pass->depth.view.resource != GM_NONE;
+}
+
 /* Gives an aspect that the format lacks the actions of the one that it has. */
 void gm_match_aspects(struct gm_attachment *attachment, const struct gm_format *format);
 
-/* A pass of a trace takes its size from attachments. One that has none, because its draws only write to
- * storage, gets a placeholder that reaches to the far corner of `extent` and that nothing reads or writes. */
-void gm_attach_if_empty(struct gm_builder *builder, struct gm_pass *pass, struct gm_rect extent);
+bool gm_can_resolve(const struct gm_trace *trace, struct gm_view from, struct gm_view to);
 
-/* Takes the attachments, and the size and area where they are not 0. Shader outputs map to colour attachments
- * in order until the caller says otherwise. False if there is nothing to draw to. */
+/* Takes the attachments, and the layers and area where they are not 0. Without attachments, the area gives
+ * the size. Shader outputs map to colour attachments in order until the caller says otherwise. False if there
+ * is nothing to draw to. */
 bool gm_begin_pass(struct gm_builder *builder, const struct gm_pass *pass);
 void gm_end_pass(struct gm_builder *builder);
 

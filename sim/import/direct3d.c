@@ -176,6 +176,14 @@ static void begin_render_pass(struct gm_renderdoc *reader, const json_t *event)
         gm_clear_in_pass(&reader->builder, clear);
 }
 
+static bool holds_pass(const struct gm_builder *builder, struct gm_view view)
+{
+    const struct gm_resource *image = &builder->trace->resources[view.resource];
+    const struct gm_pass *pass = &builder->pass.pass;
+    return image->width_px >= pass->width_px && image->height_px >= pass->height_px &&
+           view.layer_count >= pass->layers;
+}
+
 static void end_render_pass(struct gm_renderdoc *reader, const json_t *event G_GNUC_UNUSED)
 {
     struct gm_builder *builder = &reader->builder;
@@ -187,10 +195,12 @@ static void end_render_pass(struct gm_renderdoc *reader, const json_t *event G_G
         struct gm_view resolved =
             gm_use_view(builder, gm_fact_u64(color, "EndingAccess.Resolve.pDstResource"), 0, 0,
                         builder->pass.pass.layers);
-        if (attachment && resolved.resource != GM_NONE && builder->pass.pass.samples > 1 &&
-            builder->trace->resources[resolved.resource].samples == 1) {
+        if (attachment && gm_can_resolve(builder->trace, attachment->view, resolved) &&
+            holds_pass(builder, resolved)) {
             attachment->resolve = resolved;
             gm_object_at(builder, resolved.resource)->rendered = true;
+        } else if (resolved.resource != GM_NONE) {
+            gm_builder_note(builder, "resolves to a target that does not match its pass, left out");
         }
     }
     gm_end_pass(builder);

@@ -83,17 +83,17 @@ void gm_fit_discards(struct gm_builder *builder, const json_t *counts)
         fits, gm_fact_u64(count, "0"),
         g_memdup2(&(struct fit){.counted = (double)gm_fact_u64(count, "1"), .kept = 1}, sizeof(struct fit)));
     bool unsettled = false;
-    for (const struct gm_command *command = trace->commands; command < trace->commands + trace->command_count;
-         command++)
-        for (uint32_t i = 0; command->kind == GM_COMMAND_PASS && i < command->pass.draw_count; i++) {
-            struct gm_draw *draw = &command->pass.draws[i];
+    for (uint32_t index = 0; index < trace->command_count; index++)
+        for (uint32_t i = 0;
+             trace->commands[index].kind == GM_COMMAND_PASS && i < trace->commands[index].pass.draw_count;
+             i++) {
+            const struct gm_draw *draw = &trace->commands[index].pass.draws[i];
             unsettled |= fit_of(fits, draw) != NULL;
             if (draw->may_discard && !fit_of(fits, draw))
                 gm_builder_note(
                     builder,
                     "draws that can discard but have no count of samples passed, taken to discard nothing");
         }
-
     for (uint32_t round = 0; unsettled && round < ROUNDS; round++) {
         gm_import_progress(builder->options, "finding discard shares", (double)round / ROUNDS);
 #pragma omp parallel

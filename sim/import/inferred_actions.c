@@ -31,39 +31,30 @@ static void trim_depth(const struct gm_trace *trace, struct gm_pass *pass, struc
     bool used = touches.depth || touches.stencil || depth->load == GM_LOAD_CLEAR ||
                 depth->stencil_load == GM_LOAD_CLEAR;
     leave_alone(&depth->load, &depth->store, touches.depth, touches.depth_written,
-                !used || format->stencil_plane_bytes);
+                format->stencil_plane_bytes);
     leave_alone(&depth->stencil_load, &depth->stencil_store, touches.stencil, touches.stencil_written,
-                !used || format->stencil_plane_bytes);
+                format->stencil_plane_bytes);
     gm_match_aspects(depth, format);
-    if (used || (!pass->color_count && pass->draw_count))
+    if (used)
         return;
     *depth = gm_default_attachment(GM_NONE);
     for (uint32_t i = 0; i < pass->draw_count; i++)
         pass->draws[i].depth_test = pass->draws[i].depth_export = pass->draws[i].stencil_test = false;
 }
 
-/* Returns whether anything is left of the pass. One with draws keeps an attachment, which gives it its size.
- */
+/* Returns whether anything is left of the pass. */
 static bool trim(const struct gm_trace *trace, struct gm_pass *pass)
 {
     struct gm_touched touches = gm_touched_by(pass->draws, pass->draw_count);
     for (uint32_t color = pass->color_count; color-- > 0;) {
-        struct gm_attachment *attachment = &pass->colors[color];
-        if (touches.colors >> color & 1 || attachment->load == GM_LOAD_CLEAR)
-            continue;
-        leave_alone(&attachment->load, &attachment->store, false, false, true);
-        gm_match_aspects(attachment, trace->resources[attachment->view.resource].format);
-        if (pass->color_count > 1 || pass->depth.view.resource != GM_NONE || !pass->draw_count)
+        const struct gm_attachment *attachment = &pass->colors[color];
+        if (!(touches.colors >> color & 1) && attachment->load != GM_LOAD_CLEAR &&
+            attachment->resolve.resource == GM_NONE)
             remove_color(pass, color);
     }
     if (pass->depth.view.resource != GM_NONE)
         trim_depth(trace, pass, touches);
-    if (!pass->color_count && pass->depth.view.resource == GM_NONE)
-        return false;
-    struct gm_rect area = pass->area;
-    gm_pass_measure(trace, pass);
-    pass->area = area;
-    return true;
+    return gm_has_attachments(pass) || pass->draw_count;
 }
 
 static void find_use(void *context, struct gm_use use)

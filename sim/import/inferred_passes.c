@@ -25,7 +25,8 @@ struct gm_attachment *gm_find_attachment(struct gm_pass *pass, struct gm_view vi
 
 static bool same_attachments(const struct gm_pass *a, const struct gm_pass *b)
 {
-    bool same = a->color_count == b->color_count && gm_same_image(a->depth.view, b->depth.view);
+    bool same = a->color_count == b->color_count && gm_same_image(a->depth.view, b->depth.view) &&
+                (gm_has_attachments(a) || !memcmp(&a->area, &b->area, sizeof a->area));
     for (uint32_t color = 0; same && color < a->color_count; color++)
         same = gm_same_image(a->colors[color].view, b->colors[color].view);
     return same;
@@ -130,7 +131,8 @@ bool gm_draw_to_bound_targets(struct gm_renderdoc *reader, const json_t *state)
     const char *aspect = gm_fact_u64(framebuffer, "depth.resource|depth.resourceId") ? "depth" : "stencil";
     pass.depth.view = bound_view(builder, state, gm_fact(state, "depth"), gm_fact(framebuffer, aspect));
     struct gm_viewport viewport = gm_read_viewport(gm_fact(state, "viewport"));
-    gm_attach_if_empty(builder, &pass, gm_viewport_rect(&viewport));
+    if (!gm_has_attachments(&pass))
+        pass.area = gm_viewport_rect(&viewport);
     if (!gm_draw_to(reader, &pass))
         return false;
     memcpy(builder->color_of_output, color_of_output, sizeof color_of_output);

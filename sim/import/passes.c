@@ -22,6 +22,23 @@ void gm_match_aspects(struct gm_attachment *attachment, const struct gm_format *
     }
 }
 
+static void narrow(const struct gm_trace *trace, struct gm_pass *pass, struct gm_view view)
+{
+    const struct gm_resource *image = &trace->resources[view.resource];
+    pass->width_px = least(pass->width_px, gm_mip_extent_px(image->width_px, view.mip));
+    pass->height_px = least(pass->height_px, gm_mip_extent_px(image->height_px, view.mip));
+    pass->layers = least(pass->layers, view.layer_count);
+}
+
+bool gm_can_resolve(const struct gm_trace *trace, struct gm_view from, struct gm_view to)
+{
+    const struct gm_resource *source = &trace->resources[from.resource];
+    const struct gm_resource *target = to.resource == GM_NONE ? NULL : &trace->resources[to.resource];
+    return target && source->samples > 1 && target->samples == 1 &&
+           !gm_format_is_block_compressed(target->format) &&
+           gm_format_is_depth_stencil(source->format) == gm_format_is_depth_stencil(target->format);
+}
+
 /* Narrows the pass to what the attachment has; false if the attachment cannot be one. */
 static bool fit(const struct gm_trace *trace, struct gm_pass *pass, struct gm_attachment *attachment,
                 bool depth)
@@ -30,12 +47,16 @@ static bool fit(const struct gm_trace *trace, struct gm_pass *pass, struct gm_at
     if (gm_format_is_depth_stencil(image->format) != depth || gm_format_is_block_compressed(image->format) ||
         (pass->samples && pass->samples != image->samples))
         return false;
-    pass->width_px = least(pass->width_px, gm_mip_extent_px(image->width_px, attachment->view.mip));
-    pass->height_px = least(pass->height_px, gm_mip_extent_px(image->height_px, attachment->view.mip));
-    pass->layers = least(pass->layers, attachment->view.layer_count);
+    for (const struct gm_attachment *other = pass->colors; !depth && other < attachment; other++)
+        if (other->view.resource == attachment->view.resource && other->view.mip == attachment->view.mip &&
+            other->view.layer < attachment->view.layer + attachment->view.layer_count &&
+            attachment->view.layer < other->view.layer + other->view.layer_count)
+            return false;
+    narrow(trace, pass, attachment->view);
     pass->samples = image->samples;
-    if (image->samples == 1 || (attachment->resolve.resource != GM_NONE &&
-                                trace->resources[attachment->resolve.resource].samples > 1))
+    if (gm_can_resolve(trace, attachment->view, attachment->resolve))
+        narrow(trace, pass, attachment->resolve);
+    else
         attachment->resolve = gm_default_attachment(GM_NONE).resolve;
     gm_match_aspects(attachment, image->format);
     return true;
@@ -59,42 +80,28 @@ static bool fit_all(struct gm_builder *builder, struct gm_pass *pass)
         attachment->view.layer_count = MAX(pass->layers, 1);
         attachment->resolve.layer_count = MIN(attachment->resolve.layer_count, attachment->view.layer_count);
     }
-    return pass->samples &&
+    if (!gm_has_attachments(pass)) {
+        /* Its draws only write to storage. */
+        pass->width_px = (uint32_t)CLAMP(pass->area.x_px + pass->area.width_px, 0, GM_MAX_EXTENT_PX);
+        pass->height_px = (uint32_t)CLAMP(pass->area.y_px + pass->area.height_px, 0, GM_MAX_EXTENT_PX);
+        pass->layers = CLAMP(pass->layers, 1, GM_MAX_LAYERS);
+        pass->samples = 1;
+    }
+    return pass->width_px && pass->height_px &&
            (double)pass->width_px * pass->height_px * pass->layers * pass->samples <= GM_MAX_PASS_SAMPLES;
-}
-
-void gm_attach_if_empty(struct gm_builder *builder, struct gm_pass *pass, struct gm_rect extent)
-{
-    int64_t width_px = (int64_t)extent.x_px + extent.width_px,
-            height_px = (int64_t)extent.y_px + extent.height_px;
-    if (pass->color_count || pass->depth.view.resource != GM_NONE || width_px <= 0 || height_px <= 0)
-        return;
-    struct gm_resource image = {.format = gm_format_find("d16"),
-                                .width_px = (uint32_t)MIN(width_px, GM_MAX_EXTENT_PX),
-                                .height_px = (uint32_t)MIN(height_px, GM_MAX_EXTENT_PX),
-                                .memoryless = true};
-    /* No capture counts its objects this high. */
-    uint64_t id = UINT64_C(7) << 61 | (uint64_t)image.width_px << 24 | image.height_px;
-    gm_declare_image(builder, id, "no attachment", image)->placeholder = true;
-    pass->depth.view = gm_use_view(builder, id, 0, 0, 1);
-    pass->depth.load = GM_LOAD_DONT_CARE;
-    pass->depth.store = GM_STORE_DONT_CARE;
 }
 
 bool gm_begin_pass(struct gm_builder *builder, const struct gm_pass *wanted)
 {
     gm_end_pass(builder);
     struct gm_pass pass = *wanted;
-    uint32_t width_px = pass.width_px, height_px = pass.height_px;
-    pass.width_px = pass.height_px = 0;
     if (!fit_all(builder, &pass)) {
         gm_builder_note(
             builder,
             "passes that are too large, have no size or have attachments that do not go together, left out");
         return false;
     }
-    struct gm_rect whole = {0, 0, (int32_t)least(width_px, pass.width_px),
-                            (int32_t)least(height_px, pass.height_px)};
+    struct gm_rect whole = {0, 0, (int32_t)pass.width_px, (int32_t)pass.height_px};
     pass.area = gm_rect_overlap(pass.area, whole);
     if (!pass.area.width_px || !pass.area.height_px)
         pass.area = whole;
@@ -107,8 +114,7 @@ bool gm_begin_pass(struct gm_builder *builder, const struct gm_pass *wanted)
         .pass = pass,
     };
     builder->in_pass = true;
-    builder->has_depth =
-        pass.depth.view.resource != GM_NONE && !gm_object_at(builder, pass.depth.view.resource)->placeholder;
+    builder->has_depth = pass.depth.view.resource != GM_NONE;
     builder->fetch = 0;
     builder->fetch_depth = false;
     builder->view_count = 1;
@@ -122,8 +128,9 @@ static const char *pass_name(struct gm_builder *builder, const struct gm_command
 {
     const struct gm_pass *pass = &command->pass;
     const struct gm_attachment *target = pass->color_count ? &pass->colors[0] : &pass->depth;
-    g_autofree char *name = g_strconcat(pass->draw_count ? "draw to " : "prepare ",
-                                        builder->trace->resources[target->view.resource].name, NULL);
+    g_autofree char *name = g_strconcat(
+        pass->draw_count ? "draw to " : "prepare ",
+        gm_has_attachments(pass) ? builder->trace->resources[target->view.resource].name : "storage", NULL);
     return gm_builder_unique_name(builder, "command", command->name ? command->name : name);
 }
 

@@ -177,8 +177,8 @@ static struct gm_touched needs_of(const struct gm_trace *trace, struct gm_view v
 {
     struct gm_touched needs = {0};
     bool depth_replaced = false, stencil_replaced = false;
-    for (const struct gm_command *command = trace->commands; command < trace->commands + trace->command_count;
-         command++) {
+    for (uint32_t i = 0; i < trace->command_count; i++) {
+        const struct gm_command *command = &trace->commands[i];
         bool transfers = command->kind == GM_COMMAND_CLEAR || command->kind == GM_COMMAND_COPY;
         if (transfers && gm_same_image(command->transfer.to.view, view)) {
             struct gm_region whole = gm_default_region(trace, view.resource, view.mip);

@@ -75,10 +75,19 @@ static const struct gm_format *format_of(const json_t *texture)
     return format;
 }
 
+/* RenderDoc calls any unnamed Vulkan image that could be drawn to a "2D Color Attachment", or the like. */
+static const char *name_of(const json_t *texture)
+{
+    g_autofree char *automatic =
+        g_strdup_printf("?D * Attachment %" G_GUINT64_FORMAT, gm_fact_u64(texture, "resourceId"));
+    const char *name = gm_fact_text(texture, "name");
+    return g_pattern_match_simple(automatic, name) ? NULL : name;
+}
+
 static void declare_texture(struct gm_renderdoc *reader, const json_t *texture)
 {
     uint64_t id = gm_fact_u64(texture, "resourceId");
-    const char *name = gm_fact_text(texture, "name");
+    const char *name = name_of(texture);
     bool volume = gm_fact_u32(texture, "depth") > 1;
     struct gm_resource image = {
         .format = format_of(texture),

@@ -67,8 +67,10 @@ uint32_t gm_use_object(struct gm_builder *builder, uint64_t id)
     }
     if (object->index == GM_NONE) {
         struct gm_resource resource = object->resource;
-        g_autofree char *numbered =
-            g_strdup_printf("%s %" G_GUINT64_FORMAT, resource.format ? "Image" : "Buffer", id);
+        const char *kind = !resource.format                              ? "Buffer"
+                           : gm_format_is_depth_stencil(resource.format) ? "Depth"
+                                                                         : "Image";
+        g_autofree char *numbered = g_strdup_printf("%s %" G_GUINT64_FORMAT, kind, id);
         resource.name = gm_builder_unique_name(builder, "resource", object->name ? object->name : numbered);
         object->index = builder->resources->len;
         g_array_append_val(builder->resources, resource);

@@ -86,7 +86,6 @@ static void begin_rendering(struct gm_vulkan *vulkan, const json_t *args)
     uint32_t view_mask = gm_fact_u32(info, "viewMask");
     pass.layers = view_mask ? g_bit_storage(view_mask) : gm_fact_u32(info, "layerCount");
     pass.area = gm_vulkan_rect(gm_fact(info, "renderArea"));
-    gm_attach_if_empty(builder, &pass, pass.area);
     if (gm_begin_pass(builder, &pass)) {
         memcpy(builder->color_of_output, color_of_output, sizeof color_of_output);
         set_views(builder, view_mask);
@@ -243,7 +242,6 @@ static void begin_merged(struct gm_vulkan *vulkan)
     pass.layers =
         view_mask ? g_bit_storage(view_mask) : gm_fact_u32(info_of(vulkan, "framebuffer"), "layers");
     pass.area = gm_vulkan_rect(gm_fact(vulkan->begin, "renderArea"));
-    gm_attach_if_empty(vulkan->builder, &pass, pass.area);
     gm_begin_pass(vulkan->builder, &pass);
 }
 

@@ -55,7 +55,7 @@ size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size_bytes, size_t capacity
     return MIN(text->len, capacity_bytes);
 }
 
-/* A capture is refused, or else gives a trace that can be written and read. */
+/* A capture is refused, or else gives a trace that can be written, and read unless it is too large. */
 static int check_import(struct gm_trace *(*import)(GBytes *, const struct gm_import_options *, GError **),
                         const uint8_t *data, size_t size_bytes)
 {
@@ -68,7 +68,8 @@ static int check_import(struct gm_trace *(*import)(GBytes *, const struct gm_imp
     gm_file_forget_inputs();
     struct gm_trace *read =
         gm_trace_write(trace, "out.yaml", &error) ? gm_trace_read("out.yaml", &error) : NULL;
-    g_assert_no_error(error);
+    if (!read && !strstr(error->message, "limit"))
+        g_assert_no_error(error);
     gm_trace_free(read);
     gm_trace_free(trace);
     return 0;

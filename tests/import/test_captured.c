@@ -91,7 +91,9 @@ Test(import_captured, opengl_scene_keeps_its_buffers_and_coordinates)
 
 Test(import_captured, zink_scene_passes_the_samples_that_were_counted)
 {
-    assert_scene_agrees(import_file(FOLDER "renderdoc/zink.dump"), FOLDER "zink.counters.csv");
+    struct gm_trace *trace = import_file(FOLDER "renderdoc/zink.dump");
+    assert_scene_agrees(trace, FOLDER "zink.counters.csv");
+    assert_has(outline(trace), "Image 242 clear/store, Image 358 clear/store, Depth 248 clear/store: 12");
 }
 
 static const char vulkan_outline[] =

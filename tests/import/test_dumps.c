@@ -124,3 +124,19 @@ Test(import_dumps, absurd_sizes_are_cut_to_what_a_trace_can_hold)
     assert_outline(trace, "other load/store: 1");
     assert_has(notes_of(trace), "passes that are too large");
 }
+
+Test(import_dumps, attachments_that_a_trace_cannot_hold_are_counted)
+{
+    begin_dump("D3D12");
+    add_texture(8, "small", "R8G8B8A8_UNORM", "'width': 2");
+    add_draw("{'colors': [{'resource': " COLOR "}, {'resource': " COLOR "}]}");
+    add_event("ID3D12GraphicsCommandList::BeginRenderPass",
+              "{'args': {'RenderTargetDescriptors': [{'Resource': " SAMPLES "}],"
+              " 'pRenderTargets': [{'EndingAccess': {'Resolve': {'pDstResource': 8}}}]}}");
+    add_draw("{'colors': [{'resource': " SAMPLES "}]}");
+    add_event("ID3D12GraphicsCommandList::EndRenderPass", "{}");
+    struct gm_trace *trace = import_dump();
+    assert_outline(trace, "samples load/store: 1");
+    assert_has(notes_of(trace), "do not go together, left out: 1");
+    assert_has(notes_of(trace), "does not match its pass, left out: 1");
+}

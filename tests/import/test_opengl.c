@@ -162,8 +162,8 @@ Test(import_opengl, a_draw_without_attachments_keeps_its_storage_writes)
     struct gm_trace *trace = import_dump();
     cr_assert_str_eq(names_of(trace, draw_at(trace, 0)->stores), "data");
     cr_assert_eq(samples_passed(trace), PIXELS);
-    cr_assert_eq(traffic_bytes(simulate(trace, "ideal model=imr"), NULL, "no attachment", NULL), 0);
-    cr_assert_eq(traffic_bytes(simulate(trace, "ideal model=tbr"), NULL, "no attachment", NULL), 0);
+    assert_outline(trace, ": 1");
+    cr_assert_eq(traffic_bytes(simulate(trace, "ideal model=imr"), NULL, "data", NULL), 2 * 4096);
 }
 
 Test(import_opengl, what_cannot_be_represented_is_counted)
