@@ -8,6 +8,8 @@
 
 /* A driver cannot know a pass's overdraw, so it assumes that each sample is drawn this often. */
 #define ASSUMED_OVERDRAW 2.0
+/* It does know which targets are compressed, but not how well. */
+#define ASSUMED_RATIO 2.0
 
 static uint64_t pixel_bytes(const struct gm_pass_run *run)
 {
@@ -39,7 +41,8 @@ static double expected_saving_bytes(const struct gm_pass_run *run)
         double immediate =
             MIN(readers, ASSUMED_OVERDRAW) + MIN(writers, ASSUMED_OVERDRAW) + (target->resolve != NULL);
         double held = (readers && gm_tile_loads(target)) + (writers && gm_tile_stores(target));
-        bytes += (immediate - held) * target->image->element_bytes;
+        double ratio = target->surface->compression.refusal ? 1 : ASSUMED_RATIO;
+        bytes += (immediate - held) * target->image->element_bytes / ratio;
     }
     return bytes * (double)gm_area_pixels(run->area) * run->pass->layers;
 }

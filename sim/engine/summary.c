@@ -37,7 +37,7 @@ static void fill_ratio(struct gm_resource_result *resource, const struct gm_surf
     if (resource->refusal)
         return;
     if (!counts.raw_bytes) {
-        resource->refusal = "none of it moved";
+        resource->refusal = "no block of it was loaded or stored";
         return;
     }
     /* A surface of solid blocks stores nothing, but is no smaller than its metadata. */

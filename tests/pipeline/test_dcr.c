@@ -76,6 +76,14 @@ Test(dcr, auto_weighs_geometry_against_attachments)
     cr_assert_str_eq(auto_strategy(CLEARED, "{triangles: 14100}"), "batch");
 }
 
+/* Compression halves what regions can save, and so the triangles that replay is worth. */
+Test(dcr, auto_allows_for_compression)
+{
+    const char *config = DCR "dcr.batch_primitives=100 compression.engine=dcc";
+    cr_assert_str_eq(simulate(pass_of(CLEARED, "{triangles: 6900}"), config)->passes[0].strategy, "replay");
+    cr_assert_str_eq(simulate(pass_of(CLEARED, "{triangles: 7100}"), config)->passes[0].strategy, "batch");
+}
+
 Test(dcr, dont_care_drops_dirty_lines)
 {
     const struct gm_trace *trace = pass_of(CLEARED, LAYERS);
