@@ -22,7 +22,7 @@ import sys
 import tempfile
 import zlib
 from contextlib import contextmanager
-from typing import IO, Any, Callable, Dict, Iterable, Iterator, List, NamedTuple, Set, Tuple
+from typing import IO, Any, Callable, Dict, Iterable, Iterator, List, NamedTuple, Optional, Set, Tuple
 
 import renderdoc as rd
 
@@ -576,28 +576,39 @@ class Exporter:
         parts = (rd.Subresource(picture.mip, picture.layer, sample) for sample in range(count))
         return [self.dump.blob(self.controller.GetTextureData(texture.resourceId, part)) for part in parts]
 
-    def second_walk(self, visits: Dict[int, Visit], most_samples: int = MOST_SAMPLES) -> None:
-        stops, postponed = self.plan_stops(self.plan_pictures(visits)), {
-            e for e in visits if visits[e].postponed
-        }
-        events, records = sorted({*stops, *postponed}), []
-        for done, stop in enumerate(events):
-            show_progress("pixels", done, len(events))
-            if stop in postponed:
-                self.visit(self.actions[stop], has_pixels=True)
-            for event, picture in stops.get(stop, []):
-                records.append(
-                    dict(
-                        picture._asdict(), event=event, samples=self.read_picture(stop, picture, most_samples)
-                    )
-                )
-        for record in sorted(records, key=lambda record: record["event"]):
-            self.dump.write("pixels", record)
+    def last_stop(self, stops: Dict[int, List[Tuple[int, Picture]]]) -> Optional[int]:
+        """Lavapipe crashes in the replay that follows a read of multisampled pixels. So there, only one stop
+        reads them, and it comes last. None for other drivers."""
+        api = self.controller.GetAPIProperties()
+        if api.vendor != rd.GPUVendor.Software or api.pipelineType != rd.GraphicsAPI.Vulkan:
+            return None
+        multisampled = (s for s in stops if any(self.textures[p.resource].msSamp > 1 for _, p in stops[s]))
+        return max(multisampled, default=None)
+
+    def write_counters(self) -> None:
         if rd.GPUCounter.SamplesPassed in self.controller.EnumerateCounters():
             results = self.controller.FetchCounters([rd.GPUCounter.SamplesPassed])
             self.dump.write(
                 "samples_passed", dict(events=[[item.eventId, item.value.u64] for item in results])
             )
+            # The counters' replay leaves the resources as they are at the end of the frame.
+            self.controller.SetFrameEvent(0, True)
+
+    def second_walk(self, visits: Dict[int, Visit], most_samples: int, replays_again: bool) -> None:
+        self.write_counters()
+        stops = self.plan_stops(self.plan_pictures(visits))
+        postponed, last = {event for event in visits if visits[event].postponed}, self.last_stop(stops)
+        events, records = sorted({*stops, *postponed}, key=lambda stop: (stop == last, stop)), []
+        for done, stop in enumerate(events):
+            show_progress("pixels", done, len(events))
+            if stop in postponed:
+                self.visit(self.actions[stop], has_pixels=True)
+            safe = last is None or (stop == last and not replays_again)
+            for event, picture in stops.get(stop, []):
+                samples = self.read_picture(stop, picture, most_samples if safe else min(most_samples, 1))
+                records.append(dict(picture._asdict(), event=event, samples=samples))
+        for record in sorted(records, key=lambda record: record["event"]):
+            self.dump.write("pixels", record)
         self.dump.write("end", {})
 
 
@@ -653,7 +664,7 @@ def walk_with_pixels(
     capture: str, dump: str, compress: bool, visits: Dict[int, Visit], most_samples: int
 ) -> None:
     with replay(capture) as controller, open(dump, "wb") as file:
-        Exporter(controller, Dump(file, compress)).second_walk(visits, most_samples)
+        Exporter(controller, Dump(file, compress)).second_walk(visits, most_samples, replays_again=False)
 
 
 class Child:
@@ -761,12 +772,9 @@ def export_open_capture(context: Any) -> None:
     path = os.environ.get("GPUMEM_DUMP", os.path.join(folder, name))
 
     def export(controller: Any) -> None:
-        # Lavapipe can crash after multisampled pixels are read, and here that would take the UI with it.
-        api = controller.GetAPIProperties()
-        fragile = api.vendor == rd.GPUVendor.Software and api.pipelineType == rd.GraphicsAPI.Vulkan
         with atomically(path) as partial, open(partial, "ab") as file:
             exporter = Exporter(controller, Dump(file, compress=True))
-            exporter.second_walk(exporter.first_walk(has_pixels=True), 1 if fragile else MOST_SAMPLES)
+            exporter.second_walk(exporter.first_walk(has_pixels=True), MOST_SAMPLES, replays_again=True)
         controller.SetFrameEvent(context.CurEvent(), True)
         print("wrote " + path)
 

@@ -51,7 +51,10 @@ void gm_builder_note(struct gm_builder *builder, const char *format, ...)
 static char *tidy_name(const char *name)
 {
     enum { MAX_NAME_CHARACTERS = 80 };
-    char *tidy = g_utf8_substring(name, 0, MIN(g_utf8_strlen(name, -1), MAX_NAME_CHARACTERS));
+    /* A trace takes two spellings of one letter for the same name. */
+    g_autofree char *valid = g_utf8_make_valid(name, -1),
+                    *composed = g_utf8_normalize(valid, -1, G_NORMALIZE_NFC);
+    char *tidy = g_utf8_substring(composed, 0, MIN(g_utf8_strlen(composed, -1), MAX_NAME_CHARACTERS));
     for (char *c = tidy; *c; c++)
         if (g_ascii_iscntrl(*c))
             *c = ' ';

@@ -43,6 +43,8 @@ struct gm_object *gm_declare_image(struct gm_builder *builder, uint64_t id, cons
     image.height_px = CLAMP(image.height_px, 1, GM_MAX_EXTENT_PX);
     image.layers = CLAMP(image.layers, 1, GM_MAX_LAYERS);
     image.samples = 1U << (g_bit_storage(CLAMP(image.samples, 1, GM_MAX_SAMPLES)) - 1);
+    if (gm_format_is_block_compressed(image.format))
+        image.samples = 1;
     uint32_t longest = MAX(MAX(image.width_px, image.height_px), image.volume ? image.layers : 1);
     image.mips = image.samples > 1 ? 1 : CLAMP(image.mips, 1, g_bit_storage(longest));
     return declare(builder, id, name, image);

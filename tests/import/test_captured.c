@@ -118,6 +118,7 @@ Test(import_captured, vulkan_scene_tests_against_the_depth_that_it_starts_from)
 {
     struct gm_trace *trace = import_file(FOLDER "renderdoc/vulkan.dump");
     assert_vulkan_scene(trace, 129);
+    cr_assert(trace->commands[1].pass.colors->contents && trace->commands[1].pass.colors->resolve_contents);
     cr_assert_eq(trace->depth_image_count, 1);
     cr_assert_eq(trace->depth_images->depth[0], 0.75F);
     struct agreement agreement = agreement_of(trace, FOLDER "vulkan.counters.csv");

@@ -16,7 +16,6 @@ Test(import_command, a_dump_becomes_a_trace_that_every_model_runs)
     struct outcome outcome = shell("gpumem import " DUMP " -o t.yaml --credit 'Me: CC0'");
     cr_assert_eq(outcome.status, 0);
     assert_has(outcome.err, "frames: 1, passes: 2, draws: 4");
-    assert_has(outcome.err, "warning: writes of several layers or unreadable pixels");
     assert_has(work_text("t.yaml"), "Me: CC0");
     cr_assert_eq(json_array_size(json_at(shell_json("gpumem compare t.yaml --format json"), "runs")), 3);
     shell_ok("mkdir again; gpumem import <(cat " DUMP ") -o again/t.yaml --credit 'Me: CC0' --jobs 1;"
@@ -27,6 +26,7 @@ Test(import_command, frames_takes_a_number_or_a_range)
 {
     assert_has(shell("gpumem import " LINES " --frames 2-3 -o t.yaml").err, "frames: 2, passes: 4");
     assert_has(shell("gpumem import " LINES " --frames 2 -o t.yaml").err, "frames: 1, passes: 2");
+    assert_has(shell("gpumem import " LINES " -o t.yaml").err, "warning: frames before the last, left out");
     assert_refused("gpumem import " LINES " --frames 3-2 -o t.yaml", "rising range");
     assert_refused("gpumem import " LINES " --frames 0 -o t.yaml", "counted from 1");
     assert_refused("gpumem import " DUMP " --frames 1 -o t.yaml", "--frames does not apply");

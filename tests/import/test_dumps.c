@@ -120,8 +120,11 @@ Test(import_dumps, absurd_sizes_are_cut_to_what_a_trace_can_hold)
              ", 'firstMip': 50, 'firstSlice': 50}], 'viewport': {'width': 1e30, 'x': -1e30},"
              " 'scissor': {'enabled': true, 'x': -1e18, 'width': 1e18, 'height': -5}}");
     add_draw("{'colors': [{'resource': 8}]}");
+    add_texture(9, "caf\\u00e9", "BC1_UNORM", "'msSamp': 4");
+    add_texture(10, "cafe\\u0301", "BC1_UNORM", "");
+    add_event("glCopyImageSubData", "{'action': {'copySource': 9, 'copyDestination': 10}}");
     struct gm_trace *trace = import_dump();
-    assert_outline(trace, "other load/store: 1");
+    assert_outline(trace, "other load/store: 1; copy café > café #2");
     assert_has(notes_of(trace), "passes that are too large");
 }
 
