@@ -6,7 +6,7 @@
 
 #define TIE_SHARE 0.001
 #define NAMED_CAUSES 2
-#define NOTABLE_SHARE 0.1 /* of the largest difference in any cause */
+#define NOTABLE_SHARE 0.25 /* of the largest difference in any cause */
 
 static bool same_device(const struct gm_runs *runs)
 {
