@@ -20,6 +20,7 @@ import signal
 import subprocess
 import sys
 import tempfile
+import traceback
 import zlib
 from contextlib import contextmanager
 from typing import IO, Any, Callable, Dict, Iterable, Iterator, List, NamedTuple, Optional, Set, Tuple
@@ -620,7 +621,7 @@ def show_progress(stage: str, done: int, total: int) -> None:
 @contextmanager
 def atomically(path: str) -> Iterator[str]:
     """Yields the path of a new empty file, which becomes `path` if all goes well."""
-    partial = "{}.{}.part".format(path, os.getpid())
+    partial = "{}.{}.part".format(path, os.urandom(4).hex())
     open(partial, "xb").close()
     try:
         yield partial
@@ -771,19 +772,25 @@ def export_open_capture(context: Any) -> None:
     folder = os.path.dirname(context.GetCaptureFilename()) if local else os.path.expanduser("~")
     path = os.environ.get("GPUMEM_DUMP", os.path.join(folder, name))
 
+    failures = []  # type: List[str]
+
     def export(controller: Any) -> None:
-        with atomically(path) as partial, open(partial, "ab") as file:
-            exporter = Exporter(controller, Dump(file, compress=True))
-            exporter.second_walk(exporter.first_walk(has_pixels=True), MOST_SAMPLES, replays_again=True)
-        controller.SetFrameEvent(context.CurEvent(), True)
-        print("wrote " + path)
+        try:
+            with atomically(path) as partial, open(partial, "ab") as file:
+                exporter = Exporter(controller, Dump(file, compress=True))
+                exporter.second_walk(exporter.first_walk(has_pixels=True), MOST_SAMPLES, replays_again=True)
+            controller.SetFrameEvent(context.CurEvent(), True)
+        except Exception:  # One that leaves the replay thread can crash qrenderdoc.
+            failures.append(traceback.format_exc())
 
     if hasattr(context.Replay(), "BlockInvoke"):
         context.Replay().BlockInvoke(export)
     else:
         export(context.GetBlockingController())
+    console = (sys.__stderr__ if unattended else None) or sys.stdout  # qrenderdoc takes over the usual ones.
+    print(failures[0] if failures else "wrote " + path, file=console, flush=True)
     if unattended:
-        sys.exit(0)
+        sys.exit()
 
 
 if "pyrenderdoc" in globals():
