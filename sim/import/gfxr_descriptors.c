@@ -101,19 +101,28 @@ static void bind_set(json_t *sets, uint32_t number, json_t *set)
     json_array_set(sets, number, set);
 }
 
-static void bind_sets(struct gm_gfxr *reader, const json_t *args)
+/* The second version of each call wraps its arguments, and names stages in place of a bind point. */
+#define WRAPPED "pBindDescriptorSetsInfo|pPushDescriptorSetInfo|pPushDescriptorSetWithTemplateInfo|"
+
+static bool binds_to(const json_t *args, uint32_t bind_point)
 {
-    GM_EACH_FACT(set, args, "pDescriptorSets")
-    bind_set(reader->bound.sets[gm_bind_point(args)], gm_fact_u32(args, "firstSet") + set_index,
+    enum { GRAPHICS_STAGES = 0x1f, COMPUTE_STAGE = 0x20 };
+    if (!gm_fact(args, "stageFlags"))
+        return gm_bind_point(args) == bind_point;
+    return gm_fact_u32(args, "stageFlags") & (bind_point == GM_COMPUTE ? COMPUTE_STAGE : GRAPHICS_STAGES);
+}
+
+static void bind_sets(struct gm_gfxr *reader, const json_t *wrapped)
+{
+    const json_t *args = gm_fact(wrapped, WRAPPED);
+    for (uint32_t point = GM_GRAPHICS; point <= GM_COMPUTE; point++)
+        GM_EACH_FACT(set, binds_to(args, point) ? args : NULL, "pDescriptorSets")
+    bind_set(reader->bound.sets[point], gm_fact_u32(args, "firstSet") + set_index,
              set_numbered(reader, gm_fact_u64(set, "")));
 }
 
-static void push_set(struct gm_gfxr *reader, const json_t *args)
+static void push_to(struct gm_gfxr *reader, json_t *sets, uint32_t number, const json_t *args)
 {
-    const json_t *template =
-        gm_id_table_get(reader->vulkan.infos, gm_fact_u64(args, "descriptorUpdateTemplate"));
-    json_t *sets = reader->bound.sets[gm_bind_point(template ? template : args)];
-    uint32_t number = gm_fact_u32(gm_fact(args, "set") ? args : template, "set");
     json_t *before = json_array_get(sets, number);
     json_auto_t *set =
         json_is_object(before) && json_object_size(before) <= MAX_SETS ? json_copy(before) : json_object();
@@ -121,6 +130,17 @@ static void push_set(struct gm_gfxr *reader, const json_t *args)
     GM_EACH_FACT(update, args, "pDescriptorWrites")
     apply_write(set, update);
     bind_set(sets, number, set);
+}
+
+static void push_set(struct gm_gfxr *reader, const json_t *wrapped)
+{
+    const json_t *args = gm_fact(wrapped, WRAPPED);
+    const json_t *template =
+        gm_id_table_get(reader->vulkan.infos, gm_fact_u64(args, "descriptorUpdateTemplate"));
+    for (uint32_t point = GM_GRAPHICS; point <= GM_COMPUTE; point++)
+        if (binds_to(template ? template : args, point))
+            push_to(reader, reader->bound.sets[point],
+                    gm_fact_u32(gm_fact(args, "set") ? args : template, "set"), args);
 }
 
 const struct gm_gfxr_call gm_gfxr_descriptor_calls[] = {

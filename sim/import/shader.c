@@ -14,6 +14,8 @@ struct walk {
     GHashTable *globals, *locals;
     uint64_t buffers; /* the resources that are not images */
     struct gm_origin returned;
+    uint32_t function; /* the place of the current one */
+    const struct walk *caller;
 };
 
 static const char *token_at(const struct walk *walk, uint32_t place)
@@ -96,11 +98,17 @@ static struct gm_origin enclosed(struct walk *walk, struct gm_origin *parts, uin
     return all;
 }
 
-/* A parameter's name is the last word of its declaration. */
+/* A parameter's name is the last word of its declaration. Shaders cannot recurse, so a call that seems to
+ * means another overload. */
 static struct gm_origin enter(struct walk *walk, uint32_t place, const struct gm_origin *arguments,
                               uint32_t count)
 {
+    for (const struct walk *active = walk; active; active = active->caller)
+        if (active->function == place)
+            return (struct gm_origin){0};
     struct walk caller = *walk;
+    walk->caller = &caller;
+    walk->function = place;
     walk->locals = new_scope();
     walk->returned = (struct gm_origin){0};
     for (uint32_t index = 0; *token_at(walk, place) && *token_at(walk, place) != '{'; place++) {

@@ -69,7 +69,11 @@ static void expand(struct preprocessor *state, const GPtrArray *tokens, uint32_t
             i += enclosed ? 3 : 1;
         } else if (body && depth < MAX_NESTING && state->expansions_left) {
             state->expansions_left--;
+            /* A macro does not expand inside itself. */
+            void *name;
+            g_hash_table_steal_extended(state->macros, token, &name, NULL);
             expand(state, body, 0, into, depth + 1);
+            g_hash_table_insert(state->macros, name, (void *)body);
         } else {
             g_ptr_array_add(into, g_strdup(token));
         }

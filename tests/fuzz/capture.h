@@ -35,8 +35,7 @@ static void replace_number(GString *text, GRand *random)
                                          "{}",
                                          "\"\""};
     size_t first = (size_t)g_rand_int_range(random, 1, (int32_t)text->len + 1);
-    while (first < text->len &&
-           !(g_ascii_isdigit(text->str[first]) && memchr(":,[", text->str[first - 1], 3)))
+    while (first < text->len && !(g_ascii_isdigit(text->str[first]) && strchr(":,[", text->str[first - 1])))
         first++;
     g_string_erase(text, (gssize)first, (gssize)strspn(text->str + first, "0123456789.e+-"));
     g_string_insert(text, (gssize)first, values[g_rand_int_range(random, 0, G_N_ELEMENTS(values))]);

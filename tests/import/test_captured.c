@@ -41,7 +41,7 @@ static void assert_scene_agrees(const struct gm_trace *trace, const char *counte
     cr_assert_eq(agreement.worst_draw_error, 0);
     cr_assert_eq(agreement.discard_passes, 1);
     cr_assert_leq(agreement.worst_discard_pass_error, DISCARD_PASS_LIMIT);
-    cr_assert_leq(fabs(agreement.frame.simulated - agreement.frame.counted), 8 * 8 * 4 / 2);
+    cr_assert_leq(fabs(agreement.frame.simulated - agreement.frame.counted), 8 * 8 * 4 / 2.0);
 }
 
 Test(import_captured, opengl_scene_has_the_commands_of_its_source)

@@ -63,7 +63,7 @@ Test(import_direct3d, clip_space_points_up)
                  counter_clockwise);
     struct gm_trace *trace = import_dump();
     cr_assert(draw_at(trace, 0)->depth_clamp && draw_at(trace, 0)->sample_mask == 255);
-    cr_assert_eq(samples_passed(trace), 32 * 16 / 2);
+    cr_assert_eq(samples_passed(trace), 32 * 16 / 2.0);
     trace->commands->pass.draw_count = 1;
     cr_assert_eq(samples_passed(trace), 0);
 }

@@ -58,7 +58,7 @@ Test(import_dumps, depth_and_stencil_start_from_what_was_captured)
                  " 'fixed': {'depthEnable': true, 'depthFunction': 'Less', 'stencilEnable': true}}",
                  "{'function': 'Equal', 'reference': 9, 'compareMask': 255}");
         add_picture(DEPTH, 0, opengl ? opengl_depth : direct3d_depth);
-        cr_assert_eq(samples_passed(import_dump()), PIXELS * 3 / 4);
+        cr_assert_eq(samples_passed(import_dump()), PIXELS * 0.75);
     }
 }
 

@@ -304,8 +304,8 @@ Test(import_gfxr, descriptors_arrive_by_write_copy_template_and_push)
          "{'descriptorSet': %d, 'descriptorUpdateTemplate': %d, 'pData': {'bufferInfos':"
          " [{'buffer': %d}, {'buffer': %d, 'offset': 4096, 'range': 1.8446744073709552e19}]}}",
          SET, TEMPLATE, STAGING, DATA);
-    call("vkCmdBindDescriptorSets",
-         "{'pipelineBindPoint': 'VK_PIPELINE_BIND_POINT_COMPUTE', 'pDescriptorSets': [%d]}", SET);
+    call("vkCmdBindDescriptorSets2KHR",
+         "{'pBindDescriptorSetsInfo': {'stageFlags': '0x00000020', 'pDescriptorSets': [%d]}}", SET);
     call("vkCmdPushDescriptorSetKHR",
          "{'pipelineBindPoint': 'VK_PIPELINE_BIND_POINT_COMPUTE', 'set': 2, 'pDescriptorWrites':"
          " [{'descriptorCount': 1, 'descriptorType': 'VK_DESCRIPTOR_TYPE_UNIFORM_TEXEL_BUFFER', "
