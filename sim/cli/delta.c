@@ -315,7 +315,7 @@ const struct gm_cli_command gm_delta_command = {
         "Without one, generates a scene that meets the formula's assumptions.",
     .examples = "gpumem delta --case a\n"
                 "gpumem delta --passes 3 --geometry 12MB --size 1920x1080 --hit-rate 0.1 --crossover G\n"
-                "gpumem delta traces/gbuffer-split.yaml -c mobile\n"
+                "gpumem delta traces/msaa-inline.yaml --resolution 640x360\n"
                 "gpumem delta --sample 256 --format csv\n"
                 "gpumem delta --fit 64 -c mobile frame.yaml",
     .max_operands = UINT32_MAX,

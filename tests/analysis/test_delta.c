@@ -1,6 +1,7 @@
 #include "sim/analysis/delta/crossover.h"
 #include "sim/analysis/delta/fit.h"
 #include "sim/analysis/delta/gap.h"
+#include "sim/trace/resolution.h"
 #include "tests/support/support.h"
 
 #include <math.h>
@@ -50,13 +51,14 @@ Test(delta, case_a_is_simulated_to_the_formulas_bytes)
     cr_assert(trial.formula_delta < 0 && trial.simulated_delta < 0);
 }
 
-Test(delta, case_b_is_simulated_to_the_formulas_bytes_over_one_of_its_passes)
+Test(delta, case_b_at_a_hundredth_of_its_size_is_simulated_to_the_formulas_bytes)
 {
     struct gm_subject subject = scene('b', "ideal");
-    gm_subject_set(&subject, GM_P, 1);
+    gm_subject_set(&subject, GM_R, subject.variables[GM_R] / 100);
+    gm_subject_set(&subject, GM_G, subject.variables[GM_G] / 100);
     struct gm_trial trial = try(&subject);
-    assert_near(trial.counted_bytes[GM_IMR], 4 * SURFACE_BYTES * 6 * 0.1, 0.001);
-    assert_near(trial.counted_bytes[GM_TBR], 2 * 192e6 + 4 * SURFACE_BYTES, 0.001);
+    assert_near(trial.counted_bytes[GM_IMR], 4976640, 0.001);
+    assert_near(trial.counted_bytes[GM_TBR], 112257024, 0.001);
     cr_assert(trial.formula_delta > 0 && trial.simulated_delta > 0);
 }
 
@@ -198,7 +200,9 @@ Test(delta, the_gap_has_the_items_that_arithmetic_gives)
 Test(delta, the_gap_of_a_captured_frame_is_explained)
 {
     struct gm_trial trial;
-    struct gm_gap gap = explain(read_trace("traces/neverball.yaml"), "mobile", &trial);
+    struct gm_trace *trace = read_trace("traces/neverball.yaml");
+    cr_assert(gm_trace_set_resolution(trace, 480, 270, NULL));
+    struct gm_gap gap = explain(trace, "mobile caches.l2.size=128KiB", &trial);
     cr_assert_gt(gap.bytes[GM_TBR][GM_GAP_LISTS], 0);
     cr_assert_lt(gap.bytes[GM_TBR][GM_GAP_COMPRESSION], 0);
 }

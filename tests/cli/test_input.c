@@ -93,7 +93,7 @@ static void write_hostile_frame(void)
     g_autofree char *text = g_regex_replace(
         name, frame, -1, 0, "\"=1+\\0<x y='\\\\\"'>\\\\e[2J\\\\u202e%s%n\\\\nforged,\"", 0, NULL);
     work_write("t.yaml", text);
-    shell_ok("sed 's/2000/900/' t.yaml >'=<x y>.yaml' && echo '{gpumem_config: 1, extends: mobile, "
+    shell_ok("sed 's/2000/90/' t.yaml >'=<x y>.yaml' && echo '{gpumem_config: 1, extends: mobile, "
              "description: <x y>}' >'=<x y>'");
 }
 
@@ -106,7 +106,7 @@ static const char *const reports[] = {
     "diff t.yaml '=<x y>.yaml'" DEVICE,
     "check t.yaml",
     "sweep '=<x y>.yaml' t.yaml --vary model=imr,tbr" DEVICE,
-    "delta '=<x y>.yaml' --hit-rate 0.5 --resolution 48x27" DEVICE,
+    "delta '=<x y>.yaml' --hit-rate 0.5 --resolution 48x27 --set caches.l2.size=0" DEVICE,
 };
 
 static void assert_never_matches(const char *format, const char *pattern)
