@@ -83,6 +83,9 @@ static bool judge(struct advisor *advisor, struct gm_edit *edit, const struct gm
         return false;
     }
     assume_loop(edit);
+    if (edit->before->incomplete)
+        assume(finding,
+               "nothing that the import left out uses these resources: gpumem check lists its notes");
     if (edit->must_not_spill && price.spills)
         assume(finding, "its geometry is cut first, or there is a fallback: the pass overflows the tiler's "
                         "geometry buffer, and a partial render needs memory for every attachment");

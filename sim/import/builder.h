@@ -60,6 +60,10 @@ struct gm_trace *gm_builder_finish(struct gm_builder *builder, GError **error);
 /* Counts one case of something that the trace does not represent. */
 void gm_builder_note(struct gm_builder *builder, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
+/* The same for work or a binding that may have used the trace's resources. */
+#define gm_builder_note_loss(builder, ...) \
+    ((builder)->trace->incomplete = true, gm_builder_note(builder, __VA_ARGS__))
+
 /* `name`, or if it is taken, `name` with a number. */
 const char *gm_builder_unique_name(struct gm_builder *builder, const char *space, const char *name);
 

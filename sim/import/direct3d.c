@@ -200,7 +200,7 @@ static void end_render_pass(struct gm_renderdoc *reader, const json_t *event G_G
             attachment->resolve = resolved;
             gm_object_at(builder, resolved.resource)->rendered = true;
         } else if (resolved.resource != GM_NONE) {
-            gm_builder_note(builder, "resolves to a target that does not match its pass, left out");
+            gm_builder_note_loss(builder, "resolves to a target that does not match its pass, left out");
         }
     }
     gm_end_pass(builder);

@@ -140,7 +140,7 @@ void gm_read_draw(struct gm_renderdoc *reader, const json_t *action, const json_
 {
     struct gm_builder *builder = &reader->builder;
     if (reader->api == GM_API_VULKAN ? !builder->in_pass : !gm_draw_to_bound_targets(reader, state)) {
-        gm_builder_note(builder, "draws with nothing to draw to, left out");
+        gm_builder_note_loss(builder, "draws with nothing to draw to, left out");
         return;
     }
     const json_t *fixed = gm_fact(state, "fixed"), *geometry = gm_fact(state, "geometry");

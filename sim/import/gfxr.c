@@ -108,7 +108,7 @@ static void run_command(struct gm_gfxr *reader, const char *name, const json_t *
     else if (strstr(name, "DebugUtilsLabel") || strstr(name, "DebugMarker"))
         track_labels(reader, name, args);
     else if (!run_call(reader, name, args) && !moves_no_data(name))
-        gm_builder_note(&reader->builder, "calls of %.60s, left out", name);
+        gm_builder_note_loss(&reader->builder, "calls of %.60s, left out", name);
 }
 
 static bool execute(struct gm_gfxr *reader, uint64_t id, uint32_t depth, GError **error)
@@ -116,7 +116,7 @@ static bool execute(struct gm_gfxr *reader, uint64_t id, uint32_t depth, GError 
     struct gm_builder *builder = &reader->builder;
     const json_t *recording = gm_id_table_get(reader->recordings, id);
     if (!recording || depth > MAX_NESTING)
-        gm_builder_note(builder, "command buffers whose recording is not in the capture, left out");
+        gm_builder_note_loss(builder, "command buffers whose recording is not in the capture, left out");
     GM_EACH_FACT(record, depth > MAX_NESTING ? NULL : recording, "")
     {
         const json_t *call = gm_fact(record, "vkFunc|function"), *args = gm_fact(call, "args");

@@ -160,7 +160,7 @@ static struct gm_binding image_binding(struct gm_gfxr *reader, const json_t *des
     uint64_t id = gm_fact_u64(descriptor, "info.imageView");
     struct gm_view view = gm_vulkan_view(&reader->vulkan, id);
     if (view.resource == GM_NONE) {
-        gm_builder_note(
+        gm_builder_note_loss(
             &reader->builder,
             "image descriptors that name no view, left out (version 0.9 loses those of update templates)");
         return (struct gm_binding){.resource = GM_NONE};
@@ -229,9 +229,9 @@ struct gm_accesses gm_bound_accesses(struct gm_gfxr *reader, uint32_t bind_point
         json_object_foreach(set, key, descriptor)
         {
             if (lists.textures->len + lists.reads->len >= MAX_ACCESSES || ++seen > 16 * MAX_ACCESSES) {
-                gm_builder_note(builder,
-                                "descriptor sets of which only the first %d resources are taken to be read",
-                                MAX_ACCESSES);
+                gm_builder_note_loss(
+                    builder, "descriptor sets of which only the first %d resources are taken to be read",
+                    MAX_ACCESSES);
                 break;
             }
             add_access(reader, descriptor, bind_point == GM_COMPUTE, at, lists);

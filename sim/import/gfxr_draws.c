@@ -197,6 +197,7 @@ static void add_draw(struct gm_gfxr *reader, const json_t *args, const json_t *r
     count = MIN(count, GM_MAX_PASS_PRIMITIVES);
     uint32_t triangles = triangles_of(builder, state, count);
     if (!builder->in_pass || !triangles || !instances) {
+        builder->trace->incomplete |= triangles && instances;
         gm_builder_note(builder, "draws that make no primitive or have nothing to draw to, left out");
         return;
     }

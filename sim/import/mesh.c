@@ -293,5 +293,6 @@ void gm_add_mesh_draws(struct gm_renderdoc *reader, const json_t *action, const 
         source.vertex_count = (uint32_t)(MIN(g_bytes_get_size(vertices), INT32_MAX) / source.stride_bytes);
     }
     if (!usable || !add_all(&reader->builder, &source, draw))
-        gm_builder_note(&reader->builder, "draws for which RenderDoc gave no usable positions, left out");
+        gm_builder_note_loss(&reader->builder,
+                             "draws for which RenderDoc gave no usable positions, left out");
 }

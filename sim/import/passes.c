@@ -96,7 +96,7 @@ bool gm_begin_pass(struct gm_builder *builder, const struct gm_pass *wanted)
     gm_end_pass(builder);
     struct gm_pass pass = *wanted;
     if (!fit_all(builder, &pass)) {
-        gm_builder_note(
+        gm_builder_note_loss(
             builder,
             "passes that are too large, have no size or have attachments that do not go together, left out");
         return false;

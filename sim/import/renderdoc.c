@@ -176,7 +176,7 @@ static void read_event(struct gm_renderdoc *reader, const json_t *event)
     else if (!read_call(reader, event, state) &&
              (has_flag(event, "Clear") || has_flag(event, "Copy") || has_flag(event, "Resolve") ||
               has_flag(event, "DispatchRay") || has_flag(event, "BuildAccStruct")))
-        gm_builder_note(builder, "calls of %.60s, left out", gm_fact_text(event, "call"));
+        gm_builder_note_loss(builder, "calls of %.60s, left out", gm_fact_text(event, "call"));
 }
 
 static struct gm_trace *read_dump(struct gm_renderdoc *reader, GError **error)

@@ -107,6 +107,7 @@ void gm_add_upload(struct gm_builder *builder, struct gm_region to)
 void gm_add_copy(struct gm_builder *builder, struct gm_transfer copy)
 {
     if (!is_usable(copy.from) || !is_usable(copy.to)) {
+        builder->trace->incomplete |= is_usable(copy.from);
         gm_builder_note(builder, "copies of nothing, or between unknown resources, left out");
         return;
     }

@@ -329,6 +329,7 @@ struct gm_trace {
     const char *path;   /* as the user gave it */
     const char *credit; /* where the frame came from, and its licence; or NULL */
     bool captured;      /* frames that the trace does not show may use its resources */
+    bool incomplete;    /* so may work that an import left out of these */
     const char **notes; /* what an import could not represent */
     uint32_t note_count;
     struct gm_resource *resources;

@@ -92,6 +92,20 @@ Test(check, a_hazard_fails_check_and_only_warns_in_run)
     cr_assert_eq(shell("gpumem check " BROKEN " --format json").status, 1);
 }
 
+Test(advise, nothing_is_lossless_where_an_import_lost_a_use)
+{
+    shell_ok("(cat traces/blur.yaml; echo 'incomplete: true') >lossy.yaml");
+    json_t *advice = shell_json("gpumem advise lossy.yaml" IDEAL " --format json --apply mended.yaml");
+    cr_assert_gt(json_array_size(json_at(advice, "findings")), 0);
+    cr_assert_eq(number_at(advice, "total.saves_bytes"), 0);
+    assert_lacks(shell_ok("gpumem advise lossy.yaml" IDEAL " --format csv --columns lossless"), "true");
+
+    shell_ok("gpumem import tests/data/import/gfxr/zink.jsonl.zst -o templates.yaml");
+    assert_has(work_text("templates.yaml"), "incomplete: true");
+    shell_ok("gpumem import tests/data/import/gfxr/vulkan.jsonl.zst -o whole.yaml");
+    assert_lacks(work_text("whole.yaml"), "incomplete");
+}
+
 Test(diff, matches_passes_by_name)
 {
     shell_ok("sed 's/load: load/load: dont_care/' traces/blur.yaml >new.yaml");

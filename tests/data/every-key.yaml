@@ -2,6 +2,7 @@
 gpumem_trace: 1
 credit: "Written for the tests"
 captured: true
+incomplete: true
 notes: ["first: a note", second]
 resources:
   samples: {format: rgba16f, size: [64, 32], samples: 4, layers: 2, memoryless: true}

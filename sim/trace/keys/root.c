@@ -138,6 +138,7 @@ static const struct gm_field fields[] = {
      TYPE(header, "{'type': 'object', 'properties': {'file': {'type': 'string'}, 'checksum': {'type': 'string'}}, 'required': ['file', 'checksum'], 'additionalProperties': false}")},
     {"credit", "Where the frame came from, and its licence", &gm_text_type, AT(credit)},
     {"captured", "Frames that the trace does not show may use its resources", &gm_bool_type, AT(captured)},
+    {"incomplete", "Work that an import left out of these frames may use them too", &gm_bool_type, AT(incomplete)},
     {"notes", "What an import could not represent", TYPE(notes, GM_LIST_SCHEMA("{'type': 'string'}"))},
     {"resources", "Images and buffers, by name", &gm_resources_type, .flags = GM_SHOWN, .record = &gm_resource_record},
     {"depth_images", "Depth and stencil values that each frame starts from", &gm_list_type, GM_LIST(struct gm_trace, depth_images, depth_image_count), .flags = GM_BY_LINE, .max = GM_MAX_RESOURCES, .record = &gm_depth_image_record},
