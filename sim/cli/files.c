@@ -17,7 +17,7 @@ void gm_cli_remove_at_exit(const char *path)
 /* Dying of the same signal tells the shell what happened. */
 static void die_cleanly(int signal_number)
 {
-    gm_leftovers_remove();
+    gm_leftovers_remove(); // NOLINT(bugprone-signal-handler): it calls only unlink and rmdir
     signal(signal_number, SIG_DFL);
     raise(signal_number);
 }

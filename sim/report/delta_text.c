@@ -45,11 +45,12 @@ static char *verdict(const struct gm_delta_report *report)
 {
     const struct gm_trial *trial = report->trial;
     GString *text = g_string_new(NULL);
-    g_string_printf(text, "By the formula %s (Δ = %s); by simulation %s (Δ = %s). The formula picks the %s.",
-                    outcome(trial->formula_delta), GM_BYTES(trial->formula_delta),
-                    outcome(trial->simulated_delta), GM_BYTES(trial->simulated_delta),
-                    gm_same_verdict(trial->formula_delta, trial->simulated_delta) ? "true winner"
-                                                                                  : "wrong winner");
+    g_string_printf(
+        text, "By the formula %s (Δ = %s); by simulation %s (Δ = %s). %s", outcome(trial->formula_delta),
+        GM_BYTES(trial->formula_delta), outcome(trial->simulated_delta), GM_BYTES(trial->simulated_delta),
+        gm_same_verdict(trial->formula_delta, trial->simulated_delta) ? "The formula picks the true winner."
+        : trial->simulated_delta == 0                                 ? "There is no winner to pick."
+                                      : "The formula picks the wrong winner.");
     if (!gm_same_verdict(trial->simulated_delta, trial->total_delta))
         g_string_append_printf(text, " Once the bytes that it leaves out are counted, %s.",
                                outcome(trial->total_delta));

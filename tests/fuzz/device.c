@@ -25,7 +25,7 @@ static const char frame[] =
 static double value_at(const struct gm_key *key, uint8_t place)
 {
     double max = key->type == GM_KEY_BYTES && !strcmp(key->name, "size") ? MAX_CACHE_BYTES : key->max;
-    double value = max <= 1 ? place / 255.0 : place ? exp2(place / 8) + place % 8 : 0;
+    double value = max <= 1 ? place / 255.0 : place ? ldexp(1, place / 8) + place % 8 : 0;
     return place == UINT8_MAX ? max : CLAMP(value, key->min, max);
 }
 
