@@ -259,7 +259,7 @@ static struct gm_origin operand(struct walk *walk)
         value = call(walk, token);
     } else if (g_ascii_isdigit(*token) || *token == '.') {
         double number = g_ascii_strtod(token, NULL);
-        value = (struct gm_origin){.literals = number < 16 ? (uint16_t)(1 << (int)number) : 0,
+        value = (struct gm_origin){.literals = (uint16_t)(number < 16 ? 1 << (int)number : 0),
                                    .computed = !(number < 16)};
     } else if (!find(walk, token)) {
         value.computed = true;

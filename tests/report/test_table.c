@@ -9,6 +9,7 @@ static size_t printed_bytes;
 
 static FILE *capture(void)
 {
+    g_clear_pointer(&printed, free);
     return open_memstream(&printed, &printed_bytes);
 }
 

@@ -149,7 +149,7 @@ static void rewrite(struct gm_edit *edit, const struct gm_site *site)
     }
     if (!plan->len)
         return;
-    gm_edit_describe(edit, GM_NONE, GM_NONE, g_intern_string(plan->str),
+    gm_edit_describe(edit, GM_NONE, GM_NONE, gm_words("%s", plan->str),
                      "no two of them are in use, or hold anything that will be read, at the same time");
     edit->buys_memory = true;
     edit->finding.sites = tenants->len - heaps->len;

@@ -51,7 +51,7 @@ static const char *causes_of_splits(const struct gm_trace *trace, const GArray *
     g_autoptr(GString) text = g_string_new(NULL);
     for (uint32_t i = 0; i < causes->len; i++)
         g_string_append_printf(text, "%s%u by %s", i ? ", " : "", counts[i], (const char *)causes->pdata[i]);
-    return g_intern_string(text->str);
+    return gm_words("%s", text->str);
 }
 
 static const char *later_passes(const struct gm_trace *trace, const GArray *members)
