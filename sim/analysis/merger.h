@@ -22,8 +22,8 @@ struct gm_merger;
 struct gm_merger *gm_merger_new(const struct gm_study *study, uint32_t first_pass);
 void gm_merger_free(struct gm_merger *merger);
 
-struct gm_merge_verdict gm_merger_judge(const struct gm_merger *merger, uint32_t pass);
-void gm_merger_join(struct gm_merger *merger, uint32_t pass);
+struct gm_merge_verdict gm_merger_judge(const struct gm_merger *merger, uint32_t command);
+void gm_merger_join(struct gm_merger *merger, uint32_t command);
 
 /* For a command that does not join. Returns whether it is hoisted. */
 bool gm_merger_pass_over(struct gm_merger *merger, uint32_t command);

@@ -9,7 +9,7 @@
 #define IDEAL_TBR "ideal model=tbr"
 
 /* `accepted` is one RULE[:NAME], or NULL. */
-const struct gm_advice *advise_accepting(const struct gm_trace *trace, const char *config,
+const struct gm_advice *advise_accepting(const struct gm_trace *trace, const char *description,
                                          const char *accepted);
 const struct gm_advice *advise(const struct gm_trace *trace, const char *config);
 

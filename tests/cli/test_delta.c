@@ -7,7 +7,7 @@ Test(delta_command, run_repeats_the_numbers_of_an_emitted_scene)
     json_t *delta = shell_json("gpumem delta " SCENE " --emit scene --format json");
     cr_assert_eq(number_at(delta, "formula.imr_bytes"), 2 * 5000 * 4 * 2 * 12 * 0.5);
     cr_assert_eq(number_at(delta, "formula.tbr_bytes"), 4 * 40000 + 5000 * 4 * 9);
-    cr_assert_eq(number_at(delta, "formula.delta"), (340000 - 480000) / 4);
+    cr_assert_eq(number_at(delta, "formula.delta"), (340000 - 480000) / 4.0);
     assert_near(number_at(delta, "simulated.delta"), -35000, 0.005);
     json_t *run = shell_json("gpumem run scene.yaml -c scene.config.yaml --model imr --format json");
     cr_assert_eq(number_at(run, "dram.total_bytes"),

@@ -11,7 +11,8 @@ static const char *const formats[] = {"r8",      "rgba8", "rgb10a2", "r11g11b10f
 static void fill_block(const struct gm_channels *channels, uint32_t noise_bits, GRand *random,
                        struct gm_block_sample *samples, uint32_t sample_count)
 {
-    uint32_t split_pixels = g_rand_int(random) & g_rand_int(random);
+    uint32_t split_pixels = g_rand_int(random);
+    split_pixels &= g_rand_int(random);
     for (uint32_t c = 0; c < channels->count; c++) {
         uint32_t base = g_rand_int(random), slope = g_rand_int(random) >> g_rand_int_range(random, 0, 32);
         for (uint32_t i = 0; i < sample_count * GM_BLOCK_PIXELS; i++) {
@@ -67,7 +68,7 @@ static double coded_share(const char *format, uint32_t samples, const uint32_t *
     for (uint32_t i = 0; i < SIDE_PX * SIDE_PX / 16; i++)
         steps += contents->codes[i] < GM_CODE_FIRST_SIZE ? 0 : gm_code_steps(contents->codes[i]);
     gm_trace_free(trace);
-    return steps / GM_CODE_STEPS / (SIDE_PX * SIDE_PX / 16);
+    return steps / GM_CODE_STEPS / (SIDE_PX * SIDE_PX / 16.0);
 }
 
 Test(coder, noise_does_not_compress_and_its_repeated_samples_do)

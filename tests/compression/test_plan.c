@@ -27,6 +27,7 @@ static const char *fate(const char *settings, const char *resource, const char *
 
 Test(compression_plan, each_breaker_refuses_expands_or_is_harmless)
 {
+    /* NOLINTBEGIN(bugprone-suspicious-missing-comma): the macros are joined to their keys. */
     static const char *const cases[][5] = {
         /* resource, command, then a word of the fate under dcc, afbc and ubwc */
         {RGBA8, SAMPLE("target"), "kept", "kept", "kept"},
@@ -56,6 +57,7 @@ Test(compression_plan, each_breaker_refuses_expands_or_is_harmless)
         {"format: VK_FORMAT_R8G8B8A8_SNORM", NULL, "kept", "kept", "snorm"},
         {"format: VK_FORMAT_R32G32B32_SFLOAT", NULL, "power of two", "power of two", "power of two"},
     };
+    /* NOLINTEND(bugprone-suspicious-missing-comma) */
     const char *engines[] = {"dcc", "afbc", "ubwc"};
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++)
         for (size_t e = 0; e < G_N_ELEMENTS(engines); e++) {

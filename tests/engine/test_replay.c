@@ -169,8 +169,8 @@ Test(replay, frames_wrap_and_namesakes_share_a_row)
                             "  - commands: [{dispatch: d, reads: [large]}, {dispatch: d, reads: [b]}]\n");
     const struct gm_result *loop = simulate(trace, "ideal");
     cr_assert_eq(loop->pass_count, 2);
-    cr_assert_eq(loop->passes[0].stats[GM_STAT_READ_BYTES], (3 * 65536 + 262144) / 4);
-    cr_assert_eq(loop->passes[1].stats[GM_STAT_READ_BYTES], 65536 / 4);
+    cr_assert_eq(loop->passes[0].stats[GM_STAT_READ_BYTES], (3 * 65536 + 262144) / 4.0);
+    cr_assert_eq(loop->passes[1].stats[GM_STAT_READ_BYTES], 65536 / 4.0);
 
     const struct gm_replay_options options = {.frames = 9, .fixed_warmup = true, .warmup_frames = 6};
     const struct gm_result *longer = simulate_with(trace, "ideal", &options);
@@ -233,7 +233,7 @@ Test(replay, frames_without_commands_count_as_frames)
     const struct gm_trace *trace = parse_trace(
         BUFFERS
         "frames: [{repeat: 2, commands: []}, {commands: [{dispatch: d, reads: [a]}]}, {commands: []}]");
-    cr_assert_eq(simulate(trace, "ideal")->stats[GM_STAT_TOTAL_BYTES], 65536 / 4);
+    cr_assert_eq(simulate(trace, "ideal")->stats[GM_STAT_TOTAL_BYTES], 65536 / 4.0);
     cr_assert_eq(simulate(parse_trace(BUFFERS "frames: [{commands: []}]"), "ideal")->stats[GM_STAT_FRAME_NS],
                  0);
 }

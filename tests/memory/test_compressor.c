@@ -258,9 +258,9 @@ Test(compressor, storage_writes_after_an_expansion_stay_raw)
         "  - {pass: draw, color: [{resource: target, load: dont_care}], draws: [{fullscreen: true}]}\n"
         "  - {dispatch: edit, writes: [target]}\n");
     const struct gm_result *result = simulate(trace, "ideal compression.engine=dcc");
-    cr_assert_eq(traffic_bytes(result, "edit", "target", "decompress"), SURFACE / 2 + SURFACE);
+    cr_assert_eq(traffic_bytes(result, "edit", "target", "decompress"), SURFACE / 2.0 + SURFACE);
     cr_assert_eq(traffic_bytes(result, "edit", "target", "storage"), SURFACE);
     result = simulate(trace, "ideal compression.engine=dcc compression.storage=true");
     cr_assert_eq(traffic_bytes(result, "edit", "target", "decompress"), 0);
-    cr_assert_eq(traffic_bytes(result, "edit", "target", "storage"), SURFACE / 2);
+    cr_assert_eq(traffic_bytes(result, "edit", "target", "storage"), SURFACE / 2.0);
 }

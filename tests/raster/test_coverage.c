@@ -11,8 +11,8 @@ static double covered(const char *mesh, const char *keys)
 
 Test(coverage, a_diagonal_through_samples_belongs_to_the_triangle_on_its_right)
 {
-    assert_count(covered(UPPER_LEFT, ""), 64 * 63 / 2);
-    assert_count(covered(LOWER_RIGHT, ""), 64 * 65 / 2);
+    assert_count(covered(UPPER_LEFT, ""), 64 * 63 / 2.0);
+    assert_count(covered(LOWER_RIGHT, ""), 64 * 65 / 2.0);
 }
 
 Test(coverage, a_flat_edge_through_samples_follows_the_rule)
