@@ -6,7 +6,6 @@
 #include "sim/engine/ring.h"
 
 #include <math.h>
-#include <omp.h>
 
 /* A trace this short is replayed whole: that costs little more, and its caches are then as they really are.
  */
@@ -15,9 +14,6 @@
 /* Moving a surface changes which lines collide in a cache and which rows in DRAM, by about this much. */
 #define BYTES_SCATTER 0.002
 #define TIME_SCATTER 0.02
-
-/* Below this many pixels and vertices, waking threads takes longer than the replay. */
-#define MIN_SHARED_WORK 100000
 
 #define MAX_SLICED_FRAMES 12
 #define RING_FRAMES 12
@@ -105,30 +101,6 @@ void gm_pricer_free(struct gm_pricer *pricer)
     g_free(pricer);
 }
 
-static bool is_tiny(const struct gm_trace *trace, uint32_t command_count)
-{
-    uint64_t work = 0;
-    for (const struct gm_command *command = trace->commands; command != trace->commands + command_count;
-         command++) {
-        const struct gm_pass *pass = command->kind == GM_COMMAND_PASS ? &command->pass : NULL;
-        work += pass ? (uint64_t)pass->width_px * pass->height_px : 0;
-        for (uint32_t i = 0; pass && i < pass->draw_count; i++)
-            work += (uint64_t)pass->draws[i].vertices * pass->draws[i].instances;
-    }
-    return work < MIN_SHARED_WORK;
-}
-
-static bool replay(const struct gm_pricer *pricer, const struct gm_trace *trace,
-                   const struct gm_replay_options *options, struct gm_result **result, GError **error)
-{
-    int threads = omp_get_max_threads();
-    if (is_tiny(trace, trace->frames[0].command_count))
-        omp_set_num_threads(1);
-    bool done = gm_replay(trace, pricer->config, 1, options, result, error);
-    omp_set_num_threads(threads);
-    return done;
-}
-
 /* Takes the key. */
 static bool add_replay(struct gm_pricer *pricer, const struct gm_trace *trace,
                        const struct gm_replay_options *options, GBytes *key, double weight, struct cost *sum,
@@ -138,7 +110,7 @@ static bool add_replay(struct gm_pricer *pricer, const struct gm_trace *trace,
     struct cost *cost = g_hash_table_lookup(pricer->costs, key);
     if (!cost) {
         struct gm_result *result;
-        if (!replay(pricer, trace, options, &result, error))
+        if (!gm_replay(trace, pricer->config, 1, options, &result, error))
             return false;
         cost = g_new(struct cost, 1);
         *cost = cost_of(result);

@@ -1,6 +1,8 @@
 /* The top of a flow: walks the schedule, rasterises, and runs the pipelines. */
 #include "sim/engine/flow.h"
 
+#include "sim/trace/box.h"
+
 /* The source stops while this much waits for later stages. */
 #define MAX_WAITING_BYTES (128U << 20)
 /* Streams that will be needed again are kept up to this size. Beyond it they are made again. */
@@ -8,6 +10,8 @@
 /* Nor is it ever more than about this many frames, or steps if that is more, ahead of them. */
 #define MAX_FRAMES_AHEAD 2
 #define MAX_STEPS_AHEAD 8
+/* Below this many pixels and vertices, starting threads takes longer than the replay. */
+#define MIN_THREADED_WORK 100000
 
 /* A rasterised pass, shared by the pipelines that have yet to read it. */
 struct coverage {
@@ -237,6 +241,22 @@ static void advance(void *context, G_GNUC_UNUSED void *subject)
     gm_workers_post(&source->flow.workers, again);
 }
 
+static bool is_worth_threads(const struct gm_tree *tree)
+{
+    const struct gm_trace *trace = tree->schedule->trace;
+    double work = 0;
+    for (uint32_t i = 0; i < trace->resource_count; i++)
+        work += (double)gm_resource_bytes(&trace->resources[i]) / sizeof(uint32_t);
+    for (uint32_t i = 0; i < trace->command_count; i++) {
+        const struct gm_pass *pass =
+            trace->commands[i].kind == GM_COMMAND_PASS ? &trace->commands[i].pass : NULL;
+        work += pass ? (double)pass->width_px * pass->height_px : 0;
+        for (uint32_t draw = 0; pass && draw < pass->draw_count; draw++)
+            work += (double)pass->draws[draw].vertices * pass->draws[draw].instances;
+    }
+    return work * tree->schedule->measured_frames * tree->leaves->len >= MIN_THREADED_WORK;
+}
+
 bool gm_flow_run(struct gm_tree *tree, struct gm_progress_span progress, GError **error)
 {
     const struct gm_trace *trace = tree->schedule->trace;
@@ -252,7 +272,7 @@ bool gm_flow_run(struct gm_tree *tree, struct gm_progress_span progress, GError 
         .raster_frame_number = UINT64_MAX,
     };
     pthread_mutex_init(&source.flow.observer_lock, NULL);
-    gm_workers_run(&source.flow.workers, &source, (struct gm_job){.run = advance});
+    gm_workers_run(&source.flow.workers, &source, (struct gm_job){.run = advance}, is_worth_threads(tree));
     pthread_mutex_destroy(&source.flow.observer_lock);
     for (uint32_t i = 0; i < tree->pipelines->len; i++)
         for (uint32_t command = 0; command < trace->command_count; command++)

@@ -1,7 +1,6 @@
 #include "sim/engine/workers.h"
 
 #include <omp.h>
-#include <stdbool.h>
 
 static int compare_ranks(const void *a, const void *b, G_GNUC_UNUSED void *unused)
 {
@@ -43,12 +42,12 @@ static void work(struct gm_workers *workers)
     pthread_mutex_unlock(&workers->lock);
 }
 
-void gm_workers_run(struct gm_workers *workers, void *context, struct gm_job first)
+void gm_workers_run(struct gm_workers *workers, void *context, struct gm_job first, bool threaded)
 {
     *workers = (struct gm_workers){.ready = g_sequence_new(g_free), .active_count = 1, .context = context};
     pthread_mutex_init(&workers->lock, NULL);
     gm_workers_post(workers, first);
-#pragma omp parallel
+#pragma omp parallel if (threaded)
 #pragma omp single
     work(workers);
     pthread_mutex_destroy(&workers->lock);

@@ -7,6 +7,7 @@
 
 #include <glib.h>
 #include <pthread.h>
+#include <stdbool.h>
 #include <stdint.h>
 
 struct gm_job {
@@ -22,8 +23,9 @@ struct gm_workers {
     void *context;
 };
 
-/* Returns once `first`, and every job that follows from it, has run. */
-void gm_workers_run(struct gm_workers *workers, void *context, struct gm_job first);
+/* Returns once `first`, and every job that follows from it, has run: on this thread alone unless `threaded`.
+ */
+void gm_workers_run(struct gm_workers *workers, void *context, struct gm_job first, bool threaded);
 
 /* From a job that holds the lock. */
 void gm_workers_post(struct gm_workers *workers, struct gm_job job);
