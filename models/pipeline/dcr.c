@@ -10,6 +10,7 @@
 #define ASSUMED_OVERDRAW 2.0
 /* It does know which targets are compressed, but not how well. */
 #define ASSUMED_RATIO 2.0
+#define ASSUMED_LINE_BYTES 64U
 
 static uint64_t pixel_bytes(const struct gm_pass_run *run)
 {
@@ -47,6 +48,19 @@ static double expected_saving_bytes(const struct gm_pass_run *run)
     return bytes * (double)gm_area_pixels(run->area) * run->pass->layers;
 }
 
+/* Memory comes in lines, so a vertex also costs the gap to the next, up to one line. */
+static double expected_fetch_bytes(const struct gm_draw *draw)
+{
+    double bytes = (double)gm_draw_geometry_bytes(draw);
+    for (uint32_t i = 0; i < draw->vertex_buffer_count; i++) {
+        const struct gm_vertex_buffer *buffer = &draw->vertex_buffers[i];
+        if (!buffer->instance_step && buffer->stride_bytes > buffer->size_bytes)
+            bytes +=
+                (double)draw->vertices * MIN(buffer->stride_bytes - buffer->size_bytes, ASSUMED_LINE_BYTES);
+    }
+    return bytes;
+}
+
 /* `auto` uses only what is known before drawing: the attachments, the state and the size of each draw. */
 static enum gm_strategy choose_strategy(const struct gm_pass_run *run, const struct gm_grid *grid)
 {
@@ -57,8 +71,7 @@ static enum gm_strategy choose_strategy(const struct gm_pass_run *run, const str
     double primitives = 0, geometry_bytes = 0, saving_bytes = expected_saving_bytes(run);
     for (uint32_t i = 0; i < run->pass->draw_count; i++) {
         primitives += gm_submitted_primitives(run, i) * run->pass->draws[i].amplification;
-        geometry_bytes +=
-            gm_submitted_primitives(run, i) ? (double)gm_draw_geometry_bytes(&run->pass->draws[i]) : 0;
+        geometry_bytes += gm_submitted_primitives(run, i) ? expected_fetch_bytes(&run->pass->draws[i]) : 0;
     }
     if (saving_bytes <= 0)
         return GM_STRATEGY_IMMEDIATE;

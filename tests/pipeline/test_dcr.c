@@ -61,6 +61,8 @@ Test(dcr, textures_evict_a_region)
     cr_assert_not_null(result->passes[0].overflow);
 }
 
+#define SPARSE_VERTICES "vertex_buffers: [{resource: buffer, stride: 64, bytes: 32}]"
+
 static const char *auto_strategy(const char *attachments, const char *draws)
 {
     return simulate(pass_of(attachments, draws), DCR "dcr.batch_primitives=100")->passes[0].strategy;
@@ -74,6 +76,13 @@ Test(dcr, auto_weighs_geometry_against_attachments)
      * that much at 14,003 triangles. */
     cr_assert_str_eq(auto_strategy(CLEARED, "{triangles: 13900}"), "replay");
     cr_assert_str_eq(auto_strategy(CLEARED, "{triangles: 14100}"), "batch");
+}
+
+/* A stride of 64 makes a triangle 50.4 B, so replay is worth 8,669 of them. */
+Test(dcr, auto_allows_for_gaps_between_vertices)
+{
+    cr_assert_str_eq(auto_strategy(CLEARED, "{triangles: 8600, " SPARSE_VERTICES "}"), "replay");
+    cr_assert_str_eq(auto_strategy(CLEARED, "{triangles: 8700, " SPARSE_VERTICES "}"), "batch");
 }
 
 /* Compression halves what regions can save, and so the triangles that replay is worth. */
