@@ -6,12 +6,14 @@
 
 enum { MAX_NESTING = 4, MAX_STEPS = 50000000 };
 
-/* Both versions put the call's name first, so most lines need no parsing. Empty if there is none. */
+/* The first name that is a Vulkan call's, so that most lines need no parsing. Empty if there is none. */
 static void name_of(const char *line, size_t size_bytes, char *name, size_t capacity)
 {
-    enum { REACH_BYTES = 128 };
-    const char *key = memmem(line, MIN(size_bytes, REACH_BYTES), "\"name\"", 6);
-    const char *start = key ? key + 6 + strspn(key + 6, ": \"") : "";
+    const char *start = line;
+    do {
+        const char *key = memmem(start, size_bytes - (size_t)(start - line), "\"name\"", 6);
+        start = key ? key + 6 + strspn(key + 6, ": \"") : "";
+    } while (*start && !g_str_has_prefix(start, "vk"));
     g_strlcpy(name, start, MIN(strcspn(start, "\"") + 1, capacity));
 }
 

@@ -19,8 +19,9 @@ static bool feed(struct splitter *splitter, const char *piece, size_t size_bytes
         g_string_append_len(splitter->partial, piece, (gssize)length);
         if (!end)
             break;
-        if (splitter->partial->len && !splitter->visit(splitter->context, splitter->partial->str,
-                                                       splitter->partial->len, splitter->where, error))
+        bool blank = strspn(splitter->partial->str, " \t\r") == splitter->partial->len;
+        if (!blank && !splitter->visit(splitter->context, splitter->partial->str, splitter->partial->len,
+                                       splitter->where, error))
             return false;
         g_string_truncate(splitter->partial, 0);
         splitter->where.line++;

@@ -214,3 +214,14 @@ Test(input, odd_geometry_replays_alike_on_every_model_and_is_explained)
     const char *page = shell_ok("gpumem run tests/data/odd-geometry.yaml --format html");
     cr_assert_not(g_regex_match_simple("\\b(nan|inf)\\b", page, 0, 0));
 }
+
+Test(input, recorded_calls_import_alike_with_sorted_keys_and_blank_lines)
+{
+    work_write("sort.py", "import json, sys\n"
+                          "for line in sys.stdin:\n"
+                          "    print(json.dumps(json.loads(line), sort_keys=True), ' ', sep='\\r\\n')\n");
+    shell_ok("zstd -dc tests/data/import/gfxr/vulkan.jsonl.zst | python3 sort.py >sorted.jsonl");
+    shell_ok("gpumem import sorted.jsonl -o sorted.yaml");
+    shell_ok("gpumem import tests/data/import/gfxr/vulkan.jsonl.zst -o clean.yaml");
+    cr_assert_str_eq(work_text("sorted.yaml"), work_text("clean.yaml"));
+}
