@@ -1,15 +1,7 @@
 #include "sim/analysis/words.h"
 
+#include "sim/base/intern.h"
 #include "sim/trace/box.h"
-
-/* Not g_intern_string, which loses its old table each time that it grows. */
-static const char *keep(const char *text)
-{
-    static GStringChunk *kept;
-    if (!kept)
-        kept = g_string_chunk_new(4096);
-    return g_string_chunk_insert_const(kept, text);
-}
 
 const char *gm_words(const char *format, ...)
 {
@@ -17,7 +9,7 @@ const char *gm_words(const char *format, ...)
     va_start(arguments, format);
     g_autofree char *text = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    return keep(text);
+    return gm_intern(text);
 }
 
 const char *gm_aspect_words(const struct gm_trace *trace, uint32_t resource, uint32_t channels)
@@ -37,7 +29,7 @@ const char *gm_list_words(const GPtrArray *phrases)
     g_autoptr(GString) text = g_string_new(phrases->pdata[0]);
     for (uint32_t i = 1; i < phrases->len; i++)
         g_string_append(g_string_append(text, i + 1 < phrases->len ? ", " : " and "), phrases->pdata[i]);
-    return keep(text->str);
+    return gm_intern(text->str);
 }
 
 void gm_list_add(GPtrArray *phrases, const char *phrase)

@@ -1,4 +1,5 @@
 /* Splits a command line into its options and operands. */
+#include "sim/base/intern.h"
 #include "sim/base/text.h"
 #include "sim/cli/frame.h"
 
@@ -19,7 +20,7 @@ static const char *config_help(const struct gm_cli_command *command)
         g_strdup_printf("The device (default %s)%s; `gpumem config` lists the presets",
                         command->default_config ? command->default_config : GM_CLI_DEFAULT_CONFIG,
                         command->takes & GM_CLI_MANY_DEVICES ? ", repeatable" : "");
-    return g_intern_string(help);
+    return gm_intern(help);
 }
 
 GArray *gm_cli_entries(const struct gm_cli_command *command, struct gm_cli_words *words)

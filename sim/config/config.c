@@ -2,6 +2,7 @@
 #include "sim/config/config.h"
 
 #include "sim/base/file.h"
+#include "sim/base/intern.h"
 #include "sim/base/text.h"
 #include "sim/base/yaml.h"
 
@@ -27,7 +28,7 @@ static const char *check_sections(const struct gm_config *config, GError **error
     for (size_t level = 0; level < GM_CACHE_COUNT; level++) {
         if (!gm_cache_config_check(&config->caches[level], error)) {
             g_autofree char *section = g_strconcat("caches.", gm_level_names[level], NULL);
-            return g_intern_string(section);
+            return gm_intern(section);
         }
     }
     return gm_dram_config_check(&config->dram, error) ? NULL : "dram";
@@ -78,7 +79,7 @@ static bool fail_unknown_key(const struct layer *layer, const char *section, con
         const char *rest = setting->path + (section ? strlen(section) + 1 : 0);
         g_autofree char *sibling =
             g_strndup(rest, strchr(key->text, '.') ? strlen(rest) : strcspn(rest, "."));
-        gm_guess_consider(&guess, g_intern_string(sibling));
+        gm_guess_consider(&guess, gm_intern(sibling));
     }
     for (const struct gm_setting *setting = gm_settings(); setting->path && !guess.best; setting++)
         if (!strcmp(setting->key->name, key->text))
@@ -164,8 +165,8 @@ static bool read_root(struct layer *layer, const struct gm_node *root)
     const struct gm_node *description = gm_yaml_find(root, "description");
     if (description && description->kind > GM_NODE_SCALAR)
         return gm_fail(layer->error, place(layer, description), "description: expected text");
-    layer->config->name = g_intern_string(layer->path);
-    layer->config->description = g_intern_string(description ? description->text : "");
+    layer->config->name = gm_intern(layer->path);
+    layer->config->description = gm_intern(description ? description->text : "");
     return check_layer(layer);
 }
 

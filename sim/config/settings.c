@@ -1,6 +1,7 @@
 /* Gathers the modules' keys, and turns their values into text and back. */
 #include "sim/config/config.h"
 
+#include "sim/base/intern.h"
 #include "sim/base/text.h"
 #include "sim/base/units.h"
 
@@ -11,7 +12,7 @@ static void add_section(GArray *settings, const char *section, const struct gm_k
 {
     for (const struct gm_key *key = keys; key->name; key++) {
         g_autofree char *path = g_strconcat(section, *section ? "." : "", key->name, NULL);
-        struct gm_setting setting = {g_intern_string(path), key, offset + key->offset, stage};
+        struct gm_setting setting = {gm_intern(path), key, offset + key->offset, stage};
         g_array_append_val(settings, setting);
     }
 }

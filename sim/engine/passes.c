@@ -1,5 +1,7 @@
 #include "sim/engine/passes.h"
 
+#include "sim/base/intern.h"
+
 #include <math.h>
 
 /* Gives each command its row, and each row its name. */
@@ -136,7 +138,7 @@ static void note_eviction(const struct gm_trace *trace, struct gm_pass_result *p
     if (has_stencil && (depth->stencil_load == GM_LOAD_LOAD || depth->stencil_store == GM_STORE_STORE))
         return;
     g_autofree char *both = pass->overflow ? g_strconcat(pass->overflow, "; ", cause, NULL) : NULL;
-    pass->overflow = both ? g_intern_string(both) : cause;
+    pass->overflow = both ? gm_intern(both) : cause;
 }
 
 static void add_traffic_row(struct gm_result *result, const struct entry *entry)

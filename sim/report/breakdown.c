@@ -1,5 +1,7 @@
 #include "sim/report/runs.h"
 
+#include "sim/base/intern.h"
+
 uint32_t gm_traffic_key(const struct gm_result *result, const struct gm_traffic *row,
                         enum gm_dimension dimension)
 {
@@ -70,7 +72,7 @@ static void sum_the_rest(GArray *items, const struct gm_runs *runs)
         }
     }
     g_autofree char *name = g_strdup_printf("(%zu others)", items->len - runs->max_rows);
-    rest->name = g_intern_string(name);
+    rest->name = gm_intern(name);
     rest->key = rest->index = GM_NONE;
     g_array_set_size(items, (guint)runs->max_rows + 1);
 }

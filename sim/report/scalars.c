@@ -1,6 +1,8 @@
 /* The numbers that every result has, gathered from the declarations of statistics, caches and causes. */
 #include "sim/report/result.h"
 
+#include "sim/base/intern.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -56,7 +58,7 @@ bool gm_stat_is_timed(enum gm_stat stat)
 static const char *join_path(const char *section, const char *name, const char *leaf)
 {
     g_autofree char *path = g_strjoin(".", section, name, leaf, NULL);
-    return g_intern_string(path);
+    return gm_intern(path);
 }
 
 static void list_scalars(struct gm_scalar *next)
