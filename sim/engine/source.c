@@ -2,6 +2,7 @@
 #include "sim/engine/flow.h"
 
 #include "sim/trace/box.h"
+#include "sim/trace/uses.h"
 
 /* The source stops while this much waits for later stages. */
 #define MAX_WAITING_BYTES (128U << 20)
@@ -241,20 +242,36 @@ static void advance(void *context, G_GNUC_UNUSED void *subject)
     gm_workers_post(&source->flow.workers, again);
 }
 
+/* In pixels and vertices, roughly. */
+struct work {
+    const struct gm_trace *trace;
+    double amount;
+};
+
+static void add_operand(void *context, struct gm_use use)
+{
+    struct work *work = context;
+    work->amount += (double)gm_resource_bytes(&work->trace->resources[use.resource]) / sizeof(uint32_t);
+}
+
+static void add_command(struct work *work, const struct gm_command *command)
+{
+    if (command->kind != GM_COMMAND_PASS) {
+        gm_visit_uses(command, add_operand, work);
+        return;
+    }
+    const struct gm_pass *pass = &command->pass;
+    work->amount += (double)pass->width_px * pass->height_px;
+    for (uint32_t i = 0; i < pass->draw_count; i++)
+        work->amount += (double)pass->draws[i].vertices * pass->draws[i].instances;
+}
+
 static bool is_worth_threads(const struct gm_tree *tree)
 {
-    const struct gm_trace *trace = tree->schedule->trace;
-    double work = 0;
-    for (uint32_t i = 0; i < trace->resource_count; i++)
-        work += (double)gm_resource_bytes(&trace->resources[i]) / sizeof(uint32_t);
-    for (uint32_t i = 0; i < trace->command_count; i++) {
-        const struct gm_pass *pass =
-            trace->commands[i].kind == GM_COMMAND_PASS ? &trace->commands[i].pass : NULL;
-        work += pass ? (double)pass->width_px * pass->height_px : 0;
-        for (uint32_t draw = 0; pass && draw < pass->draw_count; draw++)
-            work += (double)pass->draws[draw].vertices * pass->draws[draw].instances;
-    }
-    return work * tree->schedule->measured_frames * tree->leaves->len >= MIN_THREADED_WORK;
+    struct work work = {tree->schedule->trace, 0};
+    for (uint32_t i = 0; i < work.trace->command_count; i++)
+        add_command(&work, &work.trace->commands[i]);
+    return work.amount * tree->schedule->measured_frames * tree->leaves->len >= MIN_THREADED_WORK;
 }
 
 bool gm_flow_run(struct gm_tree *tree, struct gm_progress_span progress, GError **error)
