@@ -178,3 +178,8 @@ double samples_passed(const struct gm_trace *trace)
 {
     return simulate(trace, "ideal")->stats[GM_STAT_SAMPLES_PASSED];
 }
+
+void assert_refusal(const char *text, const char *message)
+{
+    assert_has(import_error(text, strlen(text), NULL), message);
+}

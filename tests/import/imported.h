@@ -14,6 +14,7 @@ json_t *parse_json_list(const char *format, va_list arguments) G_GNUC_PRINTF(1, 
 struct gm_trace *import_bytes(const void *data, size_t size_bytes, const struct gm_import_options *options);
 struct gm_trace *import_file(const char *relative_path);
 const char *import_error(const void *data, size_t size_bytes, const struct gm_import_options *options);
+void assert_refusal(const char *text, const char *message);
 
 /* The commands, joined by "; ". A pass is "ATTACHMENT load/store, ...: DRAWS", with the actions of stencil
  * in brackets where they differ, and "> TARGET" for a resolve. "@N" is a mip and "[N]" a layer. */

@@ -84,11 +84,6 @@ Test(import_dumps, unreadable_pictures_are_counted)
     assert_has(notes, "left to the config's compression ratio: 1");
 }
 
-static void assert_refusal(const char *text, const char *message)
-{
-    assert_has(import_error(text, strlen(text), NULL), message);
-}
-
 Test(import_dumps, refusals_give_the_line_and_the_cause)
 {
     assert_refusal("gpumem-dump 2\n", "capture:1: this is not a dump of version 1");

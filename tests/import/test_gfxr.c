@@ -392,11 +392,6 @@ Test(import_gfxr, compressed_lines_read_the_same_unless_damaged)
     assert_has(import_error(packed, size_bytes, NULL), "capture:1: zstd: ");
 }
 
-static void assert_refusal(const char *text, const char *message)
-{
-    assert_has(import_error(text, strlen(text), NULL), message);
-}
-
 Test(import_gfxr, refusals_give_the_line_and_the_cause)
 {
     assert_refusal("{\"a\":1}\n", "capture:1: these are not GFXReconstruct's JSON lines");
